@@ -1,0 +1,67 @@
+cmake_minimum_required(VERSION 3.20...4.1)
+project(shapefit LANGUAGES CXX)
+
+option(SHAPEFIT_OPENMP "Use OpenMP if the compiler has it" ON)
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+if(NOT CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  message(FATAL_ERROR "shapefit's kernels use the vector types of GCC and Clang; build with either.")
+endif()
+
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 CONFIG REQUIRED)
+
+add_compile_options(-Wall -Wextra -fno-math-errno)
+add_compile_definitions(EIGEN_MPL2_ONLY EIGEN_DONT_PARALLELIZE)
+include_directories(cpp)
+
+# NO_EXTRAS: link-time optimisation could move code between instruction sets.
+pybind11_add_module(_core NO_EXTRAS
+  cpp/bdm/ascent.cpp
+  cpp/bdm/model.cpp
+  cpp/bdm/score.cpp
+  cpp/bdm/search.cpp
+  cpp/bdm/weak_learner.cpp
+  cpp/bindings/arrays.cpp
+  cpp/bindings/bdm.cpp
+  cpp/bindings/bdm_search.cpp
+  cpp/bindings/hog.cpp
+  cpp/bindings/image.cpp
+  cpp/bindings/module.cpp
+  cpp/bindings/platform.cpp
+  cpp/hog/integral_histogram.cpp
+  cpp/image/resample.cpp
+  cpp/platform/instruction_set.cpp
+  cpp/platform/parallel.cpp
+  cpp/shape/placement.cpp)
+target_include_directories(_core SYSTEM PRIVATE cpp/third_party/eigen)
+
+# Each kernel file is compiled once for every instruction set.
+function(add_kernels set)
+  add_library(kernels_${set} OBJECT
+    cpp/bdm/kernels.cpp cpp/hog/kernels.cpp cpp/image/kernels.cpp)
+  target_compile_definitions(kernels_${set} PRIVATE SHAPEFIT_UNIT_SET=k${set})
+  target_compile_options(kernels_${set} PRIVATE -ffp-contract=fast ${ARGN})
+  target_link_libraries(_core PRIVATE kernels_${set})
+endfunction()
+
+add_kernels(Baseline)
+include(CheckCXXSymbolExists)
+check_cxx_symbol_exists(__x86_64__ "" SHAPEFIT_X86_64)
+if(SHAPEFIT_X86_64)
+  add_kernels(Avx2 -mavx2 -mfma)
+  add_kernels(Avx512 -mavx2 -mfma -mavx512f -mavx512bw -mavx512dq -mavx512vl)
+endif()
+
+if(SHAPEFIT_OPENMP)
+  find_package(OpenMP COMPONENTS CXX)
+  if(OpenMP_CXX_FOUND)
+    target_link_libraries(_core PRIVATE OpenMP::OpenMP_CXX)
+  endif()
+endif()
+
+install(TARGETS _core DESTINATION shapefit)

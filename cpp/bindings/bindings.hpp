@@ -1,0 +1,13 @@
+#pragma once
+
+#include <pybind11/pybind11.h>
+
+namespace shapefit {
+
+void bind_platform(pybind11::module_& module);
+void bind_image(pybind11::module_& module);
+void bind_hog(pybind11::module_& module);
+void bind_bdm_search(pybind11::module_& module);
+void bind_bdm(pybind11::module_& module);
+
+}  // namespace shapefit

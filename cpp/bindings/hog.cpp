@@ -1,0 +1,65 @@
+#include <algorithm>
+#include <cmath>
+
+#include "bindings/arrays.hpp"
+#include "bindings/bindings.hpp"
+#include "hog/integral_histogram.hpp"
+#include "image/resample.hpp"
+#include "platform/require.hpp"
+
+namespace shapefit {
+namespace {
+
+HistogramOptions make_options(int bins, int pitch, bool is_signed, bool root, float epsilon) {
+  const HistogramOptions options{bins, pitch, is_signed, root, epsilon};
+  validate(options);
+  return options;
+}
+
+IntegralHistogram make_histogram(const py::object& image, const HistogramOptions& options) {
+  const HeldImage held = as_image(image);
+  validate(options, held.view.width, held.view.height);
+  const py::gil_scoped_release release;
+  Buffer<float> grey;
+  IntegralHistogram histogram;
+  histogram.compute(to_grey(held.view, grey), options);
+  return histogram;
+}
+
+// Returns the blocks, or else their derivatives.
+py::array_t<float> read_blocks(const IntegralHistogram& histogram, const py::object& points,
+                               int cell_width, int cell_height, int cells, bool derivatives) {
+  const int pitch = histogram.options().pitch;
+  require(cell_width % pitch == 0 && cell_height % pitch == 0, "cells of ", cell_width, " x ",
+          cell_height, " pixels are not multiples of the pitch, ", pitch);
+  const BlockShape shape{cells, cell_width / pitch, cell_height / pitch};
+  validate(shape, pitch);
+  const Doubles centres = as_points(points, "the points");
+  require(std::all_of(centres.data(), centres.data() + centres.size(),
+                      [](double value) { return std::isfinite(value); }),
+          "the points have coordinates that are not finite");
+  const py::ssize_t count = centres.shape(0);
+  const py::ssize_t length = py::ssize_t{cells} * cells * histogram.options().bins;
+  auto result = derivatives ? py::array_t<float>({count, py::ssize_t{2}, length})
+                            : py::array_t<float>({count, length});
+  float* values = result.mutable_data();
+  {
+    const py::gil_scoped_release release;
+    histogram.blocks(shape, centres.data(), count, derivatives, values);
+  }
+  return result;
+}
+
+}  // namespace
+
+void bind_hog(py::module_& module) {
+  using py::literals::operator""_a;
+  py::class_<HistogramOptions>(module, "HistogramOptions")
+      .def(py::init(&make_options), "bins"_a, "pitch"_a, "signed"_a, "root"_a, "epsilon"_a);
+  py::classh<IntegralHistogram>(module, "IntegralHistogram")
+      .def(py::init(&make_histogram), "image"_a, "options"_a)
+      .def("blocks", read_blocks, "points"_a, "cell_width"_a, "cell_height"_a, "cells"_a,
+           "derivatives"_a);
+}
+
+}  // namespace shapefit

@@ -1,0 +1,10 @@
+#include "bindings/bindings.hpp"
+
+PYBIND11_MODULE(_core, module) {
+  module.doc() = "The compiled core of shapefit. Not a public interface.";
+  shapefit::bind_platform(module);
+  shapefit::bind_image(module);
+  shapefit::bind_hog(module);
+  shapefit::bind_bdm_search(module);
+  shapefit::bind_bdm(module);
+}

@@ -1,0 +1,89 @@
+#include "image/resample.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "image/kernels.hpp"
+#include "platform/require.hpp"
+
+namespace shapefit {
+namespace {
+
+Plane reduce(const ImageView& source, int factor, Buffer<float>& storage) {
+  thread_local Buffer<float> line;
+  const Plane plane = make_plane(storage, source.width / factor, source.height / factor);
+  kernels<ImageKernels>().reduce(source, factor, plane,
+                                 line.reserve(5 * static_cast<std::size_t>(source.width)));
+  return plane;
+}
+
+// The first of the squares of `side` pixels that an interval needs, and their number (2 or more).
+// Squares are counted from the image's corner, so a small shift of the frame does not change them.
+std::pair<int, int> squares_covering(double from, double to, int side, int extent) {
+  const int squares = extent / side;
+  const auto first = static_cast<int>(std::clamp(from / side - 1, 0.0, squares - 2.0));
+  const auto last = static_cast<int>(std::clamp(to / side + 1, first + 1.0, squares - 1.0));
+  return {first, last - first + 1};
+}
+
+}  // namespace
+
+Plane make_plane(Buffer<float>& storage, int width, int height) {
+  const std::ptrdiff_t stride = round_up(width, kMaxLanes);
+  return {storage.reserve(stride * height + kMaxLanes) + kMaxLanes, width, height, stride};
+}
+
+Plane to_grey(const ImageView& image, Buffer<float>& storage) { return reduce(image, 1, storage); }
+
+Plane resample(const ImageView& image, const Similarity& image_from_frame, int width, int height,
+               Buffer<float>& storage) {
+  const auto [a, b, shift_x, shift_y] = image_from_frame;
+  const double scale = std::hypot(a, b);
+  require(scale < 1e9 && std::hypot(shift_x, shift_y) < 1e12,
+          "the frame's position and scale must be finite, and of the order of the image's size");
+
+  // Against aliasing, squares of pixels are averaged first. In a large square only every
+  // `spacing`-th pixel is read, which bounds the work.
+  const int widest = std::min(image.width, image.height) / 2;
+  const int wanted = std::clamp(static_cast<int>(scale + 0.4), 1, widest);
+  const int factor = wanted == 4 ? 2 : std::min(wanted, kMaxReduction);
+  const int spacing = std::min((wanted + factor / 2) / factor, widest / factor);
+  const int side = factor * spacing;
+
+  const auto [from_x, to_x] = std::minmax({0.0, a * width, -b * height, a * width - b * height});
+  const auto [from_y, to_y] = std::minmax({0.0, b * width, a * height, b * width + a * height});
+  const auto [left, columns] = squares_covering(shift_x + from_x, shift_x + to_x, side, image.width);
+  const auto [top, rows] = squares_covering(shift_y + from_y, shift_y + to_y, side, image.height);
+  const int first_x = left * side + spacing / 2;
+  const int first_y = top * side + spacing / 2;
+
+  ImageView region = image;
+  region.data += first_y * image.row_stride + first_x * image.pixel_stride;
+  region.width = columns * factor;
+  region.height = rows * factor;
+  region.row_stride *= spacing;
+  region.pixel_stride *= spacing;
+  thread_local Buffer<float> reduced_storage;
+  const Plane reduced = reduce(region, factor, reduced_storage);
+
+  const double to_centre = 0.5 * (factor - 1) * spacing;
+  const Similarity reduced_from_frame{a / side, b / side, (shift_x - first_x - to_centre) / side,
+                                      (shift_y - first_y - to_centre) / side};
+  const Plane frame = make_plane(storage, width, height);
+  kernels<ImageKernels>().warp(reduced, reduced_from_frame, frame);
+  return frame;
+}
+
+float contrast_gain(const Plane& plane) {
+  const ValueRange range = kernels<ImageKernels>().value_range(plane);
+  const float spread = range.highest - range.lowest;
+  require(range.finite && std::isfinite(spread),
+          "the image has pixels that are not finite (nan, infinite, or beyond float32) in the "
+          "region that is read");
+  // A spread at the level of rounding errors is not contrast.
+  const bool blank = spread <= 1e-6F * std::abs(range.highest) || spread < 1e-30F;
+  return blank ? 0.0F : 1.0F / spread;
+}
+
+}  // namespace shapefit

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "image/image_view.hpp"
+#include "platform/buffer.hpp"
+
+namespace shapefit {
+
+constexpr int kMaxFrameSide = 1024;
+
+// A plane in `storage`, with a spare vector before it and after it.
+Plane make_plane(Buffer<float>& storage, int width, int height);
+
+// The luma of the whole image.
+Plane to_grey(const ImageView& image, Buffer<float>& storage);
+
+// The luma of the part of the image that a frame of width x height pixels covers. Beyond the image,
+// its edge repeats. The work follows the frame's size, whatever the image's size or the scale.
+Plane resample(const ImageView& image, const Similarity& image_from_frame, int width, int height,
+               Buffer<float>& storage);
+
+// The factor that makes the plane's values span 1, or 0 if it is blank. Rejects non-finite pixels.
+float contrast_gain(const Plane& plane);
+
+}  // namespace shapefit

@@ -1,0 +1,60 @@
+#include "shape/placement.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "platform/require.hpp"
+
+namespace shapefit {
+namespace {
+
+constexpr double kSmallestObject = 4;  // pixels along the diagonal
+constexpr double kLargestObject = 20;  // diagonals of the image
+
+}  // namespace
+
+void require_object_in_image(const char* what, const Box& box, const ImageView& image) {
+  const auto check = [&](bool condition, const auto&... fault) {
+    require(condition, what, " (", box[0], ", ", box[1], ", ", box[2], ", ", box[3], ") ",
+            fault...);
+  };
+  const auto [x0, y0, x1, y1] = box;
+  const double diagonal = std::hypot(x1 - x0, y1 - y0);
+  check(x1 > -0.5 && y1 > -0.5 && x0 < image.width - 0.5 && y0 < image.height - 0.5,
+        "lies outside the image of ", image.width, " x ", image.height, " pixels");
+  check(diagonal >= kSmallestObject, "is too small: its diagonal must be at least ",
+        kSmallestObject, " pixels");
+  check(diagonal <= kLargestObject * std::hypot(image.width, image.height), "is over ",
+        kLargestObject, " times as large as the image of ", image.width, " x ", image.height,
+        " pixels");
+}
+
+Pose pose_of_shape(const Shape& mean, const Shape& shape, const ImageView& image) {
+  require(shape.size() == mean.size(), "the shape has ", shape.size(),
+          " landmarks, but the model has ", mean.size());
+  require(shape.allFinite(), "the shape has coordinates that are not finite");
+  require_object_in_image("the shape's extent",
+                          {shape.real().minCoeff(), shape.imag().minCoeff(),
+                           shape.real().maxCoeff(), shape.imag().maxCoeff()},
+                          image);
+  const Point centre = mean.mean();
+  const auto centred = (mean.array() - centre).matrix();
+  const Point turn = centred.dot(shape) / centred.squaredNorm();
+  require(std::abs(turn) * centred.norm() > 1e-3 * (shape.array() - shape.mean()).matrix().norm(),
+          "the shape does not resemble the model's; are its landmarks in the model's order?");
+  return {turn, shape.mean() - turn * centre};
+}
+
+Pose pose_in_box(const BoxPlacement& placement, const Box& box, const ImageView& image) {
+  const auto [x0, y0, x1, y1] = box;
+  const bool finite = std::all_of(box.begin(), box.end(), [](double v) { return std::isfinite(v); });
+  require(finite && x0 < x1 && y0 < y1, "the box (", x0, ", ", y0, ", ", x1, ", ", y1, ") is ",
+          finite ? "inverted or empty" : "not finite",
+          "; it must be (x0, y0, x1, y1) with x0 < x1 and y0 < y1");
+  require_object_in_image("the box", box, image);
+  // The scale that matches width and height best, in the least-squares sense.
+  const double scale = std::real(Point(x1 - x0, y1 - y0) / placement.sides);
+  return {scale * placement.pose.turn, scale * placement.pose.shift + Point(x0 + x1, y0 + y1) / 2.0};
+}
+
+}  // namespace shapefit

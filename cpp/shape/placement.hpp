@@ -1,0 +1,41 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <array>
+#include <complex>
+#include <vector>
+
+#include "image/image_view.hpp"
+
+namespace shapefit {
+
+// A point (x, y) is x + iy, which makes a similarity a multiplication and an addition.
+using Point = std::complex<double>;
+using Shape = Eigen::VectorXcd;
+using Box = std::array<double, 4>;  // x0, y0, x1, y1
+
+struct Pose {
+  Point turn;  // scale and rotation
+  Point shift;
+};
+
+inline Similarity as_similarity(const Pose& pose) {
+  return {pose.turn.real(), pose.turn.imag(), pose.shift.real(), pose.shift.imag()};
+}
+
+// Rejects an object that is outside the image, tiny or vast. `what` names the box in the message.
+void require_object_in_image(const char* what, const Box& box, const ImageView& image);
+
+// The pose that takes `mean` closest to `shape`. Rejects shapes that cannot be fitted in `image`.
+Pose pose_of_shape(const Shape& mean, const Shape& shape, const ImageView& image);
+
+// Where a model's mean shape sits in a box, for one rotation of the object.
+struct BoxPlacement {
+  Pose pose;    // takes the mean shape into a box that is centred on the origin
+  Point sides;  // that box's width and height
+};
+
+// The pose that puts the mean shape in `box`. Rejects boxes that cannot be fitted in `image`.
+Pose pose_in_box(const BoxPlacement& placement, const Box& box, const ImageView& image);
+
+}  // namespace shapefit

@@ -1,0 +1,39 @@
+"""Learn an object's landmarks from a few dozen pictures, and fit them in real time on a CPU.
+
+Points are ``(x, y)``, 0-based, with the centre of the top-left pixel at ``(0, 0)``.
+"""
+
+from shapefit.bdm.model import BDM
+from shapefit.bdm.settings import BDMSettings, StageSettings
+from shapefit.data.dataset import Dataset
+from shapefit.data.folder import read_dataset
+from shapefit.data.images import read_image
+from shapefit.data.synthetic import walking_figures
+from shapefit.evaluation.report import Report, evaluate
+from shapefit.hog import IntegralHistogram
+from shapefit.loading import load
+from shapefit.results import Fit, Fits
+from shapefit.shape.model import ShapeModel
+from shapefit.shape.procrustes import procrustes
+from shapefit.shape.warp import PiecewiseAffineWarp
+
+__version__ = "0.1.0.dev0"
+
+__all__ = [
+    "BDM",
+    "BDMSettings",
+    "Dataset",
+    "Fit",
+    "Fits",
+    "IntegralHistogram",
+    "PiecewiseAffineWarp",
+    "Report",
+    "ShapeModel",
+    "StageSettings",
+    "evaluate",
+    "load",
+    "procrustes",
+    "read_dataset",
+    "read_image",
+    "walking_figures",
+]

@@ -1,0 +1,16 @@
+"""Progress bars."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def progress_bar(title: str, total: int, show: bool) -> Iterator[Callable[[], object]]:
+    """Yield a function that counts one unit of work."""
+    if not show:
+        yield lambda: None
+        return
+    from tqdm import tqdm
+
+    with tqdm(desc=title, total=total, bar_format="{l_bar}{bar}| {elapsed}<{remaining}") as bar:
+        yield bar.update

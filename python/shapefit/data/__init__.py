@@ -1,0 +1,1 @@
+"""Datasets, images and annotation files."""

@@ -1,0 +1,120 @@
+"""Errors of fits against true shapes."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from shapefit._checks import float_array
+from shapefit._types import Floats, Ints
+from shapefit.data.dataset import Dataset
+from shapefit.model import Model
+from shapefit.results import Fits
+from shapefit.shape.procrustes import diagonal, extent
+
+FOUND_ERROR = 5.0
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Report:
+    """A model's results on a dataset. There is one trial for each box or start.
+
+    Attributes
+    ----------
+    fits : the trials' fits
+    samples : (trials,) each trial's index in the dataset
+    errors : (trials,) the mean point distance, in % of the diagonal of the true landmarks' box.
+        Missing landmarks are left out; a failed fit has ``nan``.
+    rmse : (trials,) the root mean square point distance, in pixels
+    started_from : what the fits were given
+    """
+
+    fits: Fits
+    samples: Ints
+    errors: Floats
+    rmse: Floats
+    started_from: str
+
+    @property
+    def mean_error(self) -> float:
+        """Over the fits that did not fail."""
+        return float(np.nanmean(self.errors))
+
+    def summary(self) -> dict[str, Any]:
+        """The main figures, in types that JSON can hold. A failed fit is not under 5."""
+        return {
+            "fits": len(self.fits),
+            "failed": int(np.sum(~self.fits.found)),
+            "started_from": self.started_from,
+            "mean_error": self.mean_error,
+            "median_error": float(np.nanmedian(self.errors)),
+            "share_under_5": float(np.mean(self.errors < FOUND_ERROR)),
+            "mean_rmse_px": float(np.nanmean(self.rmse)),
+        }
+
+    def __repr__(self) -> str:
+        return (
+            "{fits} fits from {started_from}, of which {failed} failed\n"
+            "Error, in % of the object's diagonal: mean {mean_error:.2f}, "
+            "median {median_error:.2f}; {share_under_5:.1%} of fits are under 5\n"
+            "Mean RMSE: {mean_rmse_px:.2f} px"
+        ).format(**self.summary())
+
+
+def point_errors(points: Floats, truths: Floats) -> tuple[Floats, Floats]:
+    """The errors and RMSE of `Report`, for two stacks of shapes ``(n, landmarks, 2)``."""
+    known = ~np.isnan(truths[..., 0])
+    distances = np.linalg.norm(points - truths, axis=-1)
+    errors = 100 * distances.mean(axis=-1, where=known) / diagonal(truths)
+    return errors, np.sqrt(np.mean(distances**2, axis=-1, where=known))
+
+
+def evaluate(
+    model: Model, data: Dataset, *, starts: ArrayLike | None = None, threads: int | None = None
+) -> Report:
+    """Fit every shape of ``data`` from each of its boxes, and measure the errors.
+
+    A shape without a box is fitted from its landmarks' extent, which flatters the model.
+    ``starts``, ``(n, landmarks, 2)`` or ``(n, k, landmarks, 2)``, are used instead if given.
+    """
+    _check(model, data)
+    if starts is None:
+        boxes, started_from = _boxes(data)
+        samples, columns = np.nonzero(~np.isnan(boxes[..., 0]))
+        images = [data.images[sample] for sample in samples]
+        fits = model.fit_many(images, boxes=boxes[samples, columns], threads=threads)
+    else:
+        several = ["k"] * (np.ndim(starts) == 4)
+        shapes = float_array("starts", starts, len(data), *several, model.landmarks, 2)
+        shapes = shapes.reshape(-1, model.landmarks, 2)
+        samples, started_from = np.repeat(np.arange(len(data)), len(shapes) // len(data)), "starts"
+        fits = model.fit_many([data.images[i] for i in samples], starts=shapes, threads=threads)
+    if not fits.found.any():
+        raise ValueError(f"every fit failed, the first because {fits.errors[0]}")
+    return Report(fits, samples, *point_errors(fits.points, data.shapes[samples]), started_from)
+
+
+def _check(model: Model, data: Dataset) -> None:
+    if not isinstance(model, Model) or not isinstance(data, Dataset):
+        given = f"{type(model).__name__} and {type(data).__name__}"
+        raise TypeError(f"evaluate takes a model and a Dataset, not {given}")
+    if data.shapes.shape[1] != model.landmarks:
+        raise ValueError(
+            f"the data has {data.shapes.shape[1]} landmarks, but the model has {model.landmarks}"
+        )
+    for ours, theirs in zip(model.names or (), data.names or (), strict=False):
+        if ours != theirs:
+            raise ValueError(f"the data has the landmark {theirs!r} where the model has {ours!r}")
+    for index, shape in enumerate(data.shapes):
+        if np.isnan(shape).all() or diagonal(shape) == 0:
+            raise ValueError(f"{data.label(index)} needs two distinct landmarks to measure against")
+
+
+def _boxes(data: Dataset) -> tuple[Floats, str]:
+    boxes = np.full((len(data), 1, 4), np.nan) if data.boxes is None else data.boxes.copy()
+    lacking = np.isnan(boxes).all(axis=(1, 2))
+    boxes[lacking, 0] = extent(data.shapes[lacking])
+    if lacking.all():
+        return boxes, "the true landmarks' extent"
+    return boxes, "boxes" + f" ({lacking.sum()} of them the true extent)" * bool(lacking.any())

@@ -1,0 +1,60 @@
+"""Histograms of oriented gradients at any points."""
+
+from typing import TypeAlias
+
+from numpy.typing import ArrayLike
+
+from shapefit import _core
+from shapefit._checks import check_range
+from shapefit._types import Floats
+
+CellSize: TypeAlias = int | tuple[int, int]
+
+
+class IntegralHistogram:
+    """Running sums of an image's gradients, from which a HOG block of any size costs the same.
+
+    Parameters
+    ----------
+    image : (height, width) or (height, width, channels), up to 125 megapixels with 8 bins
+    bins : 2 to 32
+        Bin ``j`` is centred on the gradient direction ``j / bins`` of the way round from +x to +y
+        and on. A pixel's vote is shared linearly between the two nearest bins.
+    signed : the bins span 360 degrees, not 180
+    root : a pixel votes with the square root of its gradient, which evens out contrast
+    epsilon : a block ``r`` is divided by ``sqrt(|r|^2 + (epsilon a)^2)``, where ``a`` is the norm
+        of a block that spreads the image's mean vote evenly. This keeps faint blocks small.
+    pitch : 1, or 2 to keep the sums at every second pixel, in a quarter of the memory
+    """
+
+    def __init__(
+        self,
+        image: ArrayLike,
+        bins: int = 8,
+        *,
+        signed: bool = False,
+        root: bool = False,
+        epsilon: float = 0.0,
+        pitch: int = 1,
+    ) -> None:
+        options = _core.HistogramOptions(bins, pitch, signed, root, epsilon)
+        self._sums = _core.IntegralHistogram(image, options)
+
+    def blocks(self, points: ArrayLike, cell: CellSize = 8, cells: int = 2) -> Floats:
+        """The normalised blocks ``(n, cells * cells * bins)`` centred on ``points`` ``(n, 2)``.
+
+        ``cell`` is a cell's side, or its width and height, in pixels. Cells come row by row, each
+        with its bins. Corners are interpolated bilinearly; outside the image there are no votes.
+        """
+        return self._sums.blocks(points, *_sides(cell), cells, False)
+
+    def derivatives(self, points: ArrayLike, cell: CellSize = 8, cells: int = 2) -> Floats:
+        """``(n, 2, cells * cells * bins)``: the derivatives of `blocks` by x and by y."""
+        return self._sums.blocks(points, *_sides(cell), cells, True)
+
+
+def _sides(cell: CellSize) -> tuple[int, int]:
+    width, height = cell if isinstance(cell, tuple | list) else (cell, cell)
+    check_range("a cell's width", width, 1, 512)
+    check_range("a cell's height", height, 1, 512)
+    return width, height

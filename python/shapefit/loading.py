@@ -1,0 +1,16 @@
+"""The kinds of model, and opening a file of any of them."""
+
+from shapefit import model_file
+from shapefit._types import PathLike
+from shapefit.bdm.model import BDM
+
+KINDS = {model.kind: model for model in (BDM,)}
+
+
+def load(path: PathLike) -> BDM:
+    """Open a model that `save` wrote. The file is validated, and nothing in it is run."""
+    with model_file.reading(path) as contents:
+        if contents.kind not in KINDS:
+            raise ValueError(f"its kind, {contents.kind!r}, is unknown to this release")
+        model_type = KINDS[contents.kind]
+        return model_type(contents.parts(model_type.parts_type), contents.names)

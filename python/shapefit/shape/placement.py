@@ -1,0 +1,48 @@
+"""Learns where the mean shape sits in a box, for each rotation that training shows."""
+
+import numpy as np
+
+from shapefit._types import Complexes, Floats
+from shapefit.shape.procrustes import extent, poses, to_complex, to_points
+
+# A fit recovers from half of this in either direction.
+ROTATION_STEP = np.deg2rad(30)
+
+
+def start_rotations(mean: Floats, shapes: Floats) -> tuple[Floats, float]:
+    """The rotations at which a fit from a box starts, and the shapes' spread about the nearest."""
+    angles = np.angle(poses(to_complex(mean), to_complex(shapes))[0][:, 0])
+    around = round(2 * np.pi / ROTATION_STEP)
+    steps = np.round(angles / ROTATION_STEP)
+    spread = float(np.sqrt(np.mean((angles - steps * ROTATION_STEP) ** 2)))
+    # Each start costs a whole fit, so a few tilted outliers do not earn one.
+    lowest, highest = np.quantile(steps, [0.03, 0.97], method="nearest")
+    return np.arange(lowest, highest + 1)[:around] * ROTATION_STEP, spread
+
+
+def learn_placements(mean: Floats, shapes: Floats, boxes: Floats, rotations: Floats) -> Complexes:
+    """For each rotation: the turn and shift that take ``mean`` into a centred box, and its sides.
+
+    ``boxes`` is ``(n, k, 4)``. How they sit on the shapes (tight, padded, square, off centre) is
+    learned as a median, in the image's axes.
+    """
+    points = to_complex(mean)
+    turns, shifts = poses(points, to_complex(shapes))
+    tight_centres, tight_sides = _centres_and_sides(extent(to_points(turns * points + shifts)))
+    centres, sides = _centres_and_sides(boxes)
+    scales = abs(turns)[:, :, None]
+    offset = np.nanmedian((centres - tight_centres[:, None]) / scales, axis=(0, 1))
+    padding = np.nanmedian((sides - tight_sides[:, None]) / scales, axis=(0, 1))
+
+    start_turns = np.exp(1j * rotations)
+    start_centres, start_sides = _centres_and_sides(
+        extent(to_points(start_turns[:, None] * points))
+    )
+    start_sides = np.maximum(start_sides + padding, 0.1 * start_sides)
+    return np.column_stack(
+        [start_turns, -to_complex(start_centres + offset), to_complex(start_sides)]
+    )
+
+
+def _centres_and_sides(boxes: Floats) -> tuple[Floats, Floats]:
+    return (boxes[..., :2] + boxes[..., 2:]) / 2, boxes[..., 2:] - boxes[..., :2]
