@@ -1,4 +1,5 @@
-// The weak classifiers and their derivatives, for bdm/kernels.cpp alone. One lane is one classifier.
+// The weak classifiers and their derivatives, for bdm/kernels.cpp alone. One lane is one
+// classifier.
 //
 // The paper takes the block h at a whole pixel, and its derivative as the central difference of the
 // raw histogram (Equation 12), which leaves out the normalisation. Here h is the quadratic B-spline

@@ -81,7 +81,8 @@ void gather_blocks(const HistogramView* histograms, const std::int32_t* histogra
     for (ptrdiff_t sample = 0; sample < count; ++sample) {
       const HistogramView histogram = histograms[histogram_of_sample[sample]];
       float* block = blocks + sample * reader.length(histogram);
-      reader.read(histogram, reader.columns(histogram, node_below(x[sample] + 0.5F), shape.cell_width),
+      reader.read(histogram,
+                  reader.columns(histogram, node_below(x[sample] + 0.5F), shape.cell_width),
                   reader.rows(histogram, node_below(y[sample] + 0.5F), shape.cell_height),
                   [&](int index, BinFloats cell) { store(block + index, cell); });
       reader.normalise(histogram, shape, block);

@@ -32,7 +32,7 @@ struct ProjectionCache {
   std::int32_t* centres;  // all x, then all y; kNoCentre at first
   float* projections;     // nine arrays over classifiers
 };
-constexpr std::int32_t kNoCentre = -(1 << 28);
+constexpr std::int32_t kNoCentre = -200'000'000;
 
 struct BdmKernels {
   // result = weights^T rows

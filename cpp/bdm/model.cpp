@@ -26,8 +26,9 @@ Model::Model(Parts parts) : parts_(std::move(parts)) {
   require_range<std::size_t>("the number of rotations", parts_.placements.size(), 1, 64);
   require_range<std::size_t>("the number of stages", parts_.stages.size(), 1, 16);
   for (const Stage& stage : parts_.stages) {
-    require(stage.score && stage.score->parameter_count() == count && stage.directions.rows() == count &&
-                stage.directions.cols() == count && stage.curvatures.size() == count,
+    require(stage.score && stage.score->parameter_count() == count &&
+                stage.directions.rows() == count && stage.directions.cols() == count &&
+                stage.curvatures.size() == count,
             "a stage does not match the ", count, " shape parameters");
     require(stage.score->options().bins == parts_.stages[0].score->options().bins,
             "the stages differ in their bins");
@@ -69,10 +70,10 @@ void Model::weigh_start(const Eigen::VectorXf& start, const Eigen::VectorXf& par
 }
 
 std::pair<Fit, float> Model::fit_in_frame(const ImageView& image, const Pose& pose,
-                                          const Eigen::VectorXf* start, bool trace) const {
-  Prior prior{Eigen::VectorXf::Zero(parts_.spreads.size()),
-              parts_.spreads.cwiseAbs2().cwiseInverse(), 1};
-  Eigen::VectorXf parameters = start != nullptr ? *start : prior.mean;
+                                          Eigen::VectorXf parameters, bool trusted,
+                                          bool trace) const {
+  const Eigen::VectorXf start = parameters;
+  Prior prior{Eigen::VectorXf::Zero(start.size()), parts_.spreads.cwiseAbs2().cwiseInverse(), 1};
   const HistogramView& histogram = read_frame(image, pose);
   Fit fit;
   ScoreSurface surface;
@@ -92,7 +93,7 @@ std::pair<Fit, float> Model::fit_in_frame(const ImageView& image, const Pose& po
     fit.score = summit.score;
     fit.iterations += summit.iterations;
     evidence += summit.score;
-    if (start != nullptr) weigh_start(*start, parameters, prior);
+    if (trusted) weigh_start(start, parameters, prior);
   }
   fit.points = shape_of(parameters, pose);
   require(fit.points.allFinite(), "the ascent diverged: the model's step is too large");
@@ -101,18 +102,24 @@ std::pair<Fit, float> Model::fit_in_frame(const ImageView& image, const Pose& po
 
 Fit Model::fit(const ImageView& image, const Shape& start, bool trace) const {
   const Pose pose = pose_of_shape(parts_.mean, start, image);
-  const Eigen::VectorXf parameters = parameters_of(start, pose);
-  return fit_in_frame(image, pose, &parameters, trace).first;
+  return fit_in_frame(image, pose, parameters_of(start, pose), true, trace).first;
 }
 
 Fit Model::fit(const ImageView& image, const Box& box, bool trace) const {
-  std::pair<Fit, float> best;
-  for (const BoxPlacement& placement : parts_.placements) {
-    auto candidate = fit_in_frame(image, pose_in_box(placement, box, image),
-                                  nullptr, trace);
-    if (best.first.iterations == 0 || candidate.second > best.second) best = std::move(candidate);
+  const auto fit_placed = [&](const BoxPlacement& placement, bool traced) {
+    return fit_in_frame(image, pose_in_box(placement, box, image),
+                        Eigen::VectorXf::Zero(parts_.spreads.size()), false, traced);
+  };
+  if (parts_.placements.size() == 1) return fit_placed(parts_.placements[0], trace).first;
+
+  std::pair<Fit, float> best = fit_placed(parts_.placements[0], false);
+  for (std::size_t index = 1; index < parts_.placements.size(); ++index) {
+    auto candidate = fit_placed(parts_.placements[index], false);
+    if (candidate.second > best.second) best = std::move(candidate);
   }
-  return std::move(best.first);
+  // The winner's frame may still be turned a little, which blurs its blocks.
+  const Pose pose = closest_pose(parts_.mean, best.first.points);
+  return fit_in_frame(image, pose, parameters_of(best.first.points, pose), false, trace).first;
 }
 
 std::pair<Eigen::VectorXf, RowMatrix> Model::evaluate(const ImageView& image, const Shape& shape,

@@ -10,7 +10,6 @@
 
 namespace shapefit::bdm {
 
-
 struct Fit {
   Shape points;
   float score = 0;
@@ -48,11 +47,14 @@ class Model {
   [[nodiscard]] const HistogramView& read_frame(const ImageView& image, const Pose& pose) const;
   [[nodiscard]] Eigen::VectorXf parameters_of(const Shape& shape, const Pose& pose) const;
   [[nodiscard]] Shape shape_of(const Eigen::VectorXf& parameters, const Pose& pose) const;
-  void weigh_start(const Eigen::VectorXf& start, const Eigen::VectorXf& parameters, Prior& prior) const;
+  void weigh_start(const Eigen::VectorXf& start, const Eigen::VectorXf& parameters,
+                   Prior& prior) const;
 
-  // Starts from the mean shape if `start` is null. Also returns the sum of all stages' scores.
+  // The parameters of a `trusted` start are evidence of the true shape, not just a place to begin.
+  // Also returns the sum of all stages' scores.
   [[nodiscard]] std::pair<Fit, float> fit_in_frame(const ImageView& image, const Pose& pose,
-                                                   const Eigen::VectorXf* start, bool trace) const;
+                                                   Eigen::VectorXf parameters, bool trusted,
+                                                   bool trace) const;
 
   Parts parts_;
 };

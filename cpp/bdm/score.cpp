@@ -38,8 +38,9 @@ Score::Score(const Features& features, const RowMatrix& betas, const Eigen::Vect
           features.corner_terms(index, axis, options.pitch) / static_cast<float>(stride);
     }
   }
-  classifiers_ = {count,          static_cast<int>(padded), stride,
-                  features.cells, cell_sizes_.data(), betas_.data(),            thresholds_.data()};
+  classifiers_ = {
+      count,         static_cast<int>(padded), stride, features.cells, cell_sizes_.data(),
+      betas_.data(), thresholds_.data()};
 }
 
 void ScoreSurface::reset(const Score& score, const HistogramView& histogram) {

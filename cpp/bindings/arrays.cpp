@@ -12,7 +12,7 @@ namespace shapefit {
 namespace {
 
 constexpr py::ssize_t kSmallestSide = 8;
-constexpr py::ssize_t kLargestSide = 1 << 20;
+constexpr py::ssize_t kLargestSide = 1'000'000;
 
 std::string describe_shape(const py::array& array) { return py::str(array.attr("shape")); }
 
@@ -38,6 +38,9 @@ py::array as_numbers(py::handle value, const char* name) {
 std::optional<PixelType> pixel_type(const py::array& array) {
   if (py::isinstance<py::array_t<std::uint8_t>>(array)) return PixelType::kUint8;
   if (py::isinstance<py::array_t<std::uint16_t>>(array)) return PixelType::kUint16;
+  if (py::isinstance<py::array_t<std::int16_t>>(array)) return PixelType::kInt16;
+  if (py::isinstance<py::array_t<std::int32_t>>(array)) return PixelType::kInt32;
+  if (py::isinstance<py::array_t<std::int64_t>>(array)) return PixelType::kInt64;
   if (py::isinstance<py::array_t<float>>(array)) return PixelType::kFloat32;
   if (py::isinstance<py::array_t<double>>(array)) return PixelType::kFloat64;
   return std::nullopt;
@@ -54,8 +57,9 @@ HeldImage as_image(py::handle image) {
   }
   const auto [shorter, longer] = std::minmax({pixels.shape(0), pixels.shape(1)});
   if (shorter < kSmallestSide || longer > kLargestSide) {
-    reject("the image has shape ", describe_shape(pixels), ", but its height and width must be from ",
-           kSmallestSide, " to ", kLargestSide, " pixels");
+    reject("the image has shape ", describe_shape(pixels),
+           ", but its height and width must be from ", kSmallestSide, " to ", kLargestSide,
+           " pixels");
   }
   const std::optional<PixelType> type = pixel_type(pixels);
   if (!type) return as_image(pixels.attr("astype")("float32"));

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <limits>
-#include <map>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <tuple>
@@ -28,7 +28,7 @@ using Array = py::array_t<double>;
 
 // One fit's input, converted while the GIL is held.
 struct Job {
-  Job(py::handle pixels, py::handle guess, bool is_box) : image(as_image(pixels)) {
+  Job(HeldImage pixels, py::handle guess, bool is_box) : image(std::move(pixels)) {
     if (is_box) {
       start = as_box(guess);
     } else {
@@ -57,7 +57,7 @@ std::tuple<Array, float, int, std::vector<Array>, std::vector<float>> fit(const 
                                                                           const py::object& image,
                                                                           const py::object& guess,
                                                                           bool is_box, bool trace) {
-  const Job job(image, guess, is_box);
+  const Job job(as_image(image), guess, is_box);
   Fit result;
   {
     const py::gil_scoped_release release;
@@ -77,9 +77,16 @@ fit_many(const Model& model, const std::vector<py::object>& images,
   const auto count = static_cast<int>(images.size());
   std::vector<std::optional<std::string>> errors(count);
   std::vector<std::optional<Job>> jobs(count);
+  std::optional<HeldImage> image;
+  py::handle source;
   for (int index = 0; index < count; ++index) {
     try {
-      jobs[index].emplace(images[index], guesses[index], are_boxes);
+      // An image that serves many boxes is converted once.
+      if (!image || !images[index].is(source)) {
+        image = as_image(images[index]);
+        source = images[index];
+      }
+      jobs[index].emplace(*image, guesses[index], are_boxes);
     } catch (const std::invalid_argument& error) {
       errors[index] = error.what();
     } catch (const py::type_error& error) {
@@ -127,8 +134,10 @@ void bind_bdm(py::module_& module) {
       .def(py::init<bdm::Features, RowMatrix, Eigen::VectorXf, int, float, HistogramOptions>(),
            "features"_a, "betas"_a, "thresholds"_a, "stride"_a, "weight"_a, "options"_a);
   py::class_<bdm::Stage>(module, "Stage")
-      .def(py::init<std::shared_ptr<const bdm::Score>, Eigen::MatrixXf, Eigen::VectorXf, float, float, int, float>(),
-           "score"_a, "directions"_a, "curvatures"_a, "prior_weight"_a, "momentum"_a, "iterations"_a, "tolerance"_a);
+      .def(py::init<std::shared_ptr<const bdm::Score>, Eigen::MatrixXf, Eigen::VectorXf, float,
+                    float, int, float>(),
+           "score"_a, "directions"_a, "curvatures"_a, "prior_weight"_a, "momentum"_a,
+           "iterations"_a, "tolerance"_a);
   py::class_<Model>(module, "BdmModel")
       .def(py::init(&make_model), "frame_width"_a, "frame_height"_a, "mean"_a, "bases"_a,
            "spreads"_a, "placements"_a, "stages"_a)

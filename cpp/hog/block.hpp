@@ -20,8 +20,9 @@ struct BlockReader {
     return kCells * kCells * slots(histogram);
   }
 
-  // Where the cell borders of a block, or of a vector of blocks, cross one axis, as offsets into the
-  // histogram. A border beyond the histogram moves onto its edge: what lies outside has no votes.
+  // Where the cell borders of a block, or of a vector of blocks, cross one axis, as offsets into
+  // the histogram. A border beyond the histogram moves onto its edge: what lies outside has no
+  // votes.
   template <class Index>
   struct Borders {
     Index offsets[kCells + 1];
@@ -115,7 +116,7 @@ SHAPEFIT_INLINE void with_reader(int cells, int slots, const Work& work) {
 }
 
 // Beyond this many nodes from the origin every block is empty; the bound keeps indices small.
-constexpr float kFarthestNode = 1 << 20;
+constexpr float kFarthestNode = 1.1e6F;
 
 SHAPEFIT_INLINE int node_below(float position) {
   const float bounded = clamp(position, -kFarthestNode, kFarthestNode);

@@ -20,7 +20,7 @@ constexpr float kVoteUnit = 4096;
 
 struct HistogramOptions {
   int bins = 8;
-  int pitch = 1;  // pixels between the nodes at which the running sums are kept
+  int pitch = 1;                  // pixels between the nodes at which the running sums are kept
   bool signed_gradients = false;  // bins span 360 degrees, not 180
   bool root_magnitudes = false;   // a pixel votes with the square root of its gradient
   float epsilon = 0;              // the floor of a block's norm, as a share of an average block's
@@ -31,12 +31,12 @@ struct HistogramView {
   const std::uint32_t* sums;
   int last_x;
   int last_y;
-  int slots;              // per node: the bins, padded with zeros to a multiple of 8
+  int slots;               // per node: the bins, padded with zeros to a multiple of 8
   float epsilon_per_area;  // for a block of one cell of 1 x 1 nodes
 };
 
 struct BlockShape {
-  int cells;  // along one side
+  int cells;       // along one side
   int cell_width;  // in nodes
   int cell_height;
 };

@@ -5,7 +5,7 @@
 
 namespace shapefit {
 
-enum class PixelType : std::uint8_t { kUint8, kUint16, kFloat32, kFloat64 };
+enum class PixelType : std::uint8_t { kUint8, kUint16, kInt16, kInt32, kInt64, kFloat32, kFloat64 };
 
 // A caller's pixels. Strides are in bytes, and may be negative or unaligned.
 struct ImageView {

@@ -1,5 +1,7 @@
 #include "image/kernels.hpp"
 
+#include <type_traits>
+
 #include "platform/simd.hpp"
 
 namespace shapefit {
@@ -16,10 +18,11 @@ SHAPEFIT_INLINE float luma(float red, float green, float blue) {
 template <class Sample, int Rows>
 SHAPEFIT_INLINE void add_rows(const char* __restrict first, ptrdiff_t row_stride, ptrdiff_t step,
                               ptrdiff_t count, float* __restrict sums) {
+  using Total = std::conditional_t<sizeof(Sample) <= 2, int, float>;
   for (ptrdiff_t index = 0; index < count; ++index) {
-    decltype(Sample{} + Sample{}) total = load<Sample>(first + index * step);
+    auto total = static_cast<Total>(load<Sample>(first + index * step));
     for (int row = 1; row < Rows; ++row) {
-      total += load<Sample>(first + row * row_stride + index * step);
+      total += static_cast<Total>(load<Sample>(first + row * row_stride + index * step));
     }
     sums[index] = static_cast<float>(total);
   }
@@ -94,9 +97,10 @@ void reduce_samples(const ImageView& source, int factor, const Plane& target, fl
 }
 
 void reduce(const ImageView& source, int factor, const Plane& target, float* line) {
-  constexpr decltype(&reduce) kByPixelType[] = {reduce_samples<std::uint8_t>,
-                                                reduce_samples<std::uint16_t>,
-                                                reduce_samples<float>, reduce_samples<double>};
+  constexpr decltype(&reduce) kByPixelType[] = {
+      reduce_samples<std::uint8_t>, reduce_samples<std::uint16_t>, reduce_samples<std::int16_t>,
+      reduce_samples<std::int32_t>, reduce_samples<std::int64_t>,  reduce_samples<float>,
+      reduce_samples<double>};
   kByPixelType[static_cast<int>(source.type)](source, factor, target, line);
 }
 

@@ -53,7 +53,8 @@ Plane resample(const ImageView& image, const Similarity& image_from_frame, int w
 
   const auto [from_x, to_x] = std::minmax({0.0, a * width, -b * height, a * width - b * height});
   const auto [from_y, to_y] = std::minmax({0.0, b * width, a * height, b * width + a * height});
-  const auto [left, columns] = squares_covering(shift_x + from_x, shift_x + to_x, side, image.width);
+  const auto [left, columns] =
+      squares_covering(shift_x + from_x, shift_x + to_x, side, image.width);
   const auto [top, rows] = squares_covering(shift_y + from_y, shift_y + to_y, side, image.height);
   const int first_x = left * side + spacing / 2;
   const int first_y = top * side + spacing / 2;

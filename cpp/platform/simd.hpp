@@ -1,7 +1,7 @@
 // Vector types for the kernels.cpp files alone.
 //
 // Those files are compiled once for each instruction set. All their helpers have internal linkage
-// and they use no library templates; else the linker might give every caller the AVX-512 copy.
+// and they call no library templates; else the linker might give every caller the AVX-512 copy.
 #pragma once
 
 #include <cstddef>
@@ -13,7 +13,8 @@ namespace shapefit {
 namespace {
 
 constexpr InstructionSet kUnitSet = InstructionSet::SHAPEFIT_UNIT_SET;
-constexpr int kLanes = 4 << static_cast<int>(kUnitSet);
+constexpr int kLanes =
+    kUnitSet == InstructionSet::kBaseline ? 4 : (kUnitSet == InstructionSet::kAvx2 ? 8 : 16);
 
 using Floats = float __attribute__((vector_size(4 * kLanes)));
 using Ints = std::int32_t __attribute__((vector_size(4 * kLanes)));
@@ -115,7 +116,7 @@ SHAPEFIT_INLINE Vector pick_in_fours(Vector first, Vector second) {
 template <class Vector>
 SHAPEFIT_INLINE float sum(Vector values) {
   using Quad = float __attribute__((vector_size(16)));
-  constexpr int kQuads = sizeof(Vector) / sizeof(Quad);
+  constexpr int kQuads = sizeof(Vector) / sizeof(float) / 4;
   Quad quads[kQuads];
   store(quads, values);
   for (int quad = 1; quad < kQuads; ++quad) quads[0] += quads[quad];

@@ -29,6 +29,13 @@ void require_object_in_image(const char* what, const Box& box, const ImageView& 
         " pixels");
 }
 
+Pose closest_pose(const Shape& mean, const Shape& shape) {
+  const Point centre = mean.mean();
+  const auto centred = (mean.array() - centre).matrix();
+  const Point turn = centred.dot(shape) / centred.squaredNorm();
+  return {turn, shape.mean() - turn * centre};
+}
+
 Pose pose_of_shape(const Shape& mean, const Shape& shape, const ImageView& image) {
   require(shape.size() == mean.size(), "the shape has ", shape.size(),
           " landmarks, but the model has ", mean.size());
@@ -37,24 +44,25 @@ Pose pose_of_shape(const Shape& mean, const Shape& shape, const ImageView& image
                           {shape.real().minCoeff(), shape.imag().minCoeff(),
                            shape.real().maxCoeff(), shape.imag().maxCoeff()},
                           image);
-  const Point centre = mean.mean();
-  const auto centred = (mean.array() - centre).matrix();
-  const Point turn = centred.dot(shape) / centred.squaredNorm();
-  require(std::abs(turn) * centred.norm() > 1e-3 * (shape.array() - shape.mean()).matrix().norm(),
+  const Pose pose = closest_pose(mean, shape);
+  const auto size = [](const Shape& of) { return (of.array() - of.mean()).matrix().norm(); };
+  require(std::abs(pose.turn) * size(mean) > 1e-3 * size(shape),
           "the shape does not resemble the model's; are its landmarks in the model's order?");
-  return {turn, shape.mean() - turn * centre};
+  return pose;
 }
 
 Pose pose_in_box(const BoxPlacement& placement, const Box& box, const ImageView& image) {
   const auto [x0, y0, x1, y1] = box;
-  const bool finite = std::all_of(box.begin(), box.end(), [](double v) { return std::isfinite(v); });
+  const bool finite =
+      std::all_of(box.begin(), box.end(), [](double v) { return std::isfinite(v); });
   require(finite && x0 < x1 && y0 < y1, "the box (", x0, ", ", y0, ", ", x1, ", ", y1, ") is ",
           finite ? "inverted or empty" : "not finite",
           "; it must be (x0, y0, x1, y1) with x0 < x1 and y0 < y1");
   require_object_in_image("the box", box, image);
   // The scale that matches width and height best, in the least-squares sense.
   const double scale = std::real(Point(x1 - x0, y1 - y0) / placement.sides);
-  return {scale * placement.pose.turn, scale * placement.pose.shift + Point(x0 + x1, y0 + y1) / 2.0};
+  return {scale * placement.pose.turn,
+          scale * placement.pose.shift + Point(x0 + x1, y0 + y1) / 2.0};
 }
 
 }  // namespace shapefit

@@ -26,7 +26,10 @@ inline Similarity as_similarity(const Pose& pose) {
 // Rejects an object that is outside the image, tiny or vast. `what` names the box in the message.
 void require_object_in_image(const char* what, const Box& box, const ImageView& image);
 
-// The pose that takes `mean` closest to `shape`. Rejects shapes that cannot be fitted in `image`.
+// The pose that takes `mean` closest to `shape`.
+Pose closest_pose(const Shape& mean, const Shape& shape);
+
+// The same for a caller's shape, which is rejected if it cannot be fitted in `image`.
 Pose pose_of_shape(const Shape& mean, const Shape& shape, const ImageView& image);
 
 // Where a model's mean shape sits in a box, for one rotation of the object.

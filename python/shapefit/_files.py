@@ -9,14 +9,21 @@ from pathlib import Path
 from shapefit._types import PathLike
 
 
-@contextmanager
-def replacing(path: PathLike) -> Iterator[Path]:
-    """Yield a temporary path beside ``path``, which takes its place if the block succeeds."""
+def check_writable(path: PathLike) -> None:
     target = Path(path).resolve()
     if not target.parent.is_dir():
         raise FileNotFoundError(f"cannot write {path}: the folder {target.parent} does not exist")
     if target.exists() and not target.is_file():
         raise OSError(f"cannot write {path}: it exists and is not a regular file")
+    if not os.access(target.parent, os.W_OK):
+        raise PermissionError(f"cannot write {path}: the folder {target.parent} is read-only")
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """Yield a temporary path beside ``path``, which takes its place if the block succeeds."""
+    check_writable(path)
+    target = Path(path).resolve()
     temporary = target.with_name(f".shapefit-{os.urandom(8).hex()}{target.suffix}")
     try:
         temporary.touch(exist_ok=False)

@@ -132,5 +132,5 @@ def reading(path: PathLike) -> Iterator[Contents]:
         ) as error:
             cause = f"it lacks an entry ({error})" if isinstance(error, KeyError) else error
             raise ValueError(
-                f"{path} is damaged or is not a shapefit model that can be opened: {cause}"
+                f"{path} is damaged or is not a shapefit model that can be opened: {cause!s:.200}"
             ) from error

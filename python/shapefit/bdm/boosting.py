@@ -117,7 +117,7 @@ def boost(
 
 
 def _resample(weights: Floats, labels: Floats, rng: np.random.Generator) -> tuple[Ints, Floats]:
-    """Systematic resampling: the samples drawn and how often. Both classes are always among them."""
+    """Systematic resampling: the samples drawn, always of both classes, and how often."""
     marks = np.floor(np.cumsum(weights) * _SCREENING_SAMPLES + rng.random())
     counts = np.diff(marks, prepend=0)
     counts[[np.argmax(weights * labels), np.argmin(weights * labels)]] += 1

@@ -67,7 +67,7 @@ def plan_frames(
         turns[:, 0],
         (shifts + turns * to_complex(origin))[:, 0],
         model.parameters(in_frames),
-        rng.integers(2**31, size=count) * (rng.random(count) < 0.5 * settings.augment),
+        np.where(rng.random(count) < 0.5 * settings.augment, rng.integers(2**31, size=count), 0),
     )
 
 
@@ -81,8 +81,8 @@ def read_frames(
     """Each frame's histogram. No image is kept, so memory does not follow the photos' size."""
 
     def read_sample(sample: int) -> list[_core.IntegralHistogram]:
-        frames = np.flatnonzero(plan.samples == sample)
-        if len(frames) == 0:
+        frames = np.flatnonzero(plan.samples == sample).tolist()
+        if not frames:
             return []
         try:
             image = load_image(data.images[sample])

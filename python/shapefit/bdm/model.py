@@ -90,7 +90,9 @@ class BDM(Model):
         count = len(self.shape_model.bases)
         rows = np.atleast_2d(np.zeros(count) if offsets is None else np.asarray(offsets, float))
         if rows.shape[1:] != (count,):
-            raise ValueError(f"offsets must have shape ({count},) or (n, {count}), not {rows.shape}")
+            raise ValueError(
+                f"offsets must have shape ({count},) or (n, {count}), not {rows.shape}"
+            )
         return self._compiled.evaluate(load_image(image), points, rows)
 
     def info(self) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from shapefit import _core
+from shapefit._checks import float_array
 from shapefit._types import Floats, Ints
 from shapefit.shape.model import ShapeModel
 from shapefit.shape.procrustes import to_complex
@@ -88,6 +89,6 @@ class Parts:
             self.shape_model.mean,
             bases.reshape(len(bases), -1).T,
             np.concatenate([self.pose_spreads, self.shape_model.spreads]),
-            to_complex(self.placements),
+            to_complex(float_array("placements", self.placements, "rotations", 3, 2)),
             [stage.compile(options) for stage in self.stages],
         )

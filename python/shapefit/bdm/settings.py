@@ -31,7 +31,7 @@ class StageSettings:
     prior : the weight of the Gaussian prior on the shape; needs ``fixed_step=None``
     """
 
-    classifiers: int = 112
+    classifiers: int = 96
     cells: int = 3
     cell_sizes: tuple[int, ...] = (4, 6, 8)
     candidates: int | None = 64
@@ -40,11 +40,11 @@ class StageSettings:
     max_slope: float = 0.5
     positives: int = 4
     negatives: int = 8
-    positive_jitter: float = 0.3
-    negative_distances: tuple[float, float] = (2.0, 4.5)
+    positive_jitter: float = 0.7
+    negative_distances: tuple[float, float] = (2.5, 5.0)
     evenness: float = 0.3
     stride: int = 1
-    iterations: int = 5
+    iterations: int = 4
     tolerance: float = 0.03
     fixed_step: float | None = None
     momentum: float = 0.2
@@ -88,23 +88,32 @@ _STAGE_RANGES: dict[str, tuple[float, float]] = {
 
 _COARSE_TO_FINE = (
     StageSettings(
-        classifiers=48,
-        cell_sizes=(8, 12, 16),
-        positive_jitter=2.0,
-        negative_distances=(6.0, 11.0),
+        classifiers=32,
+        cell_sizes=(12, 16, 20, 24),
+        positive_jitter=4.0,
+        negative_distances=(10.0, 18.0),
         evenness=0.0,
-        stride=3,
+        stride=4,
         iterations=8,
         momentum=0.5,
-        prior=0.25,
+        prior=0.15,
     ),
     StageSettings(
-        classifiers=64,
-        cell_sizes=(6, 8, 10, 12),
-        positive_jitter=1.0,
-        negative_distances=(4.0, 7.0),
+        classifiers=48,
+        cell_sizes=(8, 10, 12, 14),
+        positive_jitter=1.5,
+        negative_distances=(6.0, 10.0),
+        evenness=0.0,
         stride=2,
-        iterations=4,
+        iterations=5,
+        momentum=0.4,
+        prior=0.2,
+    ),
+    StageSettings(
+        classifiers=48,
+        cell_sizes=(6, 8, 10),
+        negative_distances=(3.5, 6.0),
+        iterations=3,
         prior=0.2,
     ),
     StageSettings(),
@@ -132,7 +141,7 @@ class BDMSettings:
     variance: float = 0.995
     max_modes: int = 40
     bins: int = 8
-    signed: bool = False
+    signed: bool = True
     root: bool = True
     epsilon: float = 0.1
     pitch: int = 2
@@ -178,6 +187,7 @@ class BDMSettings:
             margin=20.0,
             variance=1.0,
             max_modes=27,
+            signed=False,
             root=False,
             epsilon=0.0,
             pitch=1,

@@ -56,10 +56,14 @@ def train(
     for stage, space in zip(settings.stages, spaces, strict=True):
         samples, labels = draw_samples(frames, plan, spreads, stage, rng)
         features, betas, thresholds = boost(samples, labels, space, stage, rng, threads, advance)
+        if not betas.any():
+            raise ValueError("the training images are blank where their shapes lie")
         if stage.fixed_step is None:
             spacing = stage.stride * settings.pitch
             hessian = _typical_curvature(truths, features, betas, thresholds, spacing, threads)
-            curvatures, axes = np.linalg.eigh(stage.shrinkage * hessian * np.outer(spreads, spreads))
+            curvatures, axes = np.linalg.eigh(
+                stage.shrinkage * hessian * np.outer(spreads, spreads)
+            )
             directions = spreads[:, None] * axes
         else:
             directions = np.eye(len(spreads))

@@ -110,7 +110,7 @@ def _checked_shapes(shapes: ArrayLike, count: int) -> Floats:
         raise ValueError(f"there are {len(values)} shapes for {count} images")
     if not 3 <= values.shape[1] <= MAX_LANDMARKS:
         raise ValueError(f"shapes have {values.shape[1]} landmarks, but need 3 to {MAX_LANDMARKS}")
-    for index in np.flatnonzero(np.isinf(values).any(axis=(1, 2))):
+    for index in np.flatnonzero(np.isinf(values).any(axis=(1, 2))).tolist():
         raise ValueError(f"shape {index} has an infinite coordinate; a missing landmark is nan")
     return read_only(np.where(np.isnan(values).any(axis=2, keepdims=True), np.nan, values))
 

@@ -3,14 +3,14 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shapefit._types import Floats
+from shapefit._types import Floats, Image
 
 
 def stroke(canvas: Floats, start: complex, end: complex, radius: float, colour: ArrayLike) -> None:
     """Paint every pixel within ``radius`` of a line segment."""
-    reach = radius + 1
-    left, right = (max(0, int(x)) for x in np.sort([start.real, end.real]) + (-reach, reach + 1))
-    top, bottom = (max(0, int(y)) for y in np.sort([start.imag, end.imag]) + (-reach, reach + 1))
+    ends = np.array([(start.real, start.imag), (end.real, end.imag)])
+    left, top = np.maximum(ends.min(axis=0) - radius - 1, 0).astype(int)
+    right, bottom = np.maximum(ends.max(axis=0) + radius + 2, 0).astype(int)
     region = canvas[top:bottom, left:right]
     rows, columns = np.ogrid[: region.shape[0], : region.shape[1]]
     offsets = (columns + left) + 1j * (rows + top) - start
@@ -19,5 +19,5 @@ def stroke(canvas: Floats, start: complex, end: complex, radius: float, colour: 
     region += cover[..., None] * (np.asarray(colour) - region)
 
 
-def to_uint8(canvas: Floats) -> np.ndarray[tuple[int, ...], np.dtype[np.uint8]]:
+def to_uint8(canvas: Floats) -> Image:
     return np.asarray(np.clip(255 * canvas + 0.5, 0, 255), dtype=np.uint8)

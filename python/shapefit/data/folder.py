@@ -47,6 +47,14 @@ def read_dataset(path: PathLike) -> Dataset:
     )
 
 
+def dataset_files(folder: Path) -> list[Path]:
+    """Every file that `read_dataset` reads."""
+    labels = _pair_files(folder)
+    extras = [find_file(folder, "boxes.csv")]
+    extras += [_find_list(folder, name) for name in ("mirror.json", "names.json")]
+    return [*labels, *labels.values(), *filter(None, extras)]
+
+
 def find_file(folder: Path, name: str) -> Path | None:
     """The file of that name in any letter case."""
     return min(folder.glob("".join(f"[{c}{c.upper()}]" for c in name)), default=None)
@@ -80,10 +88,14 @@ def _boxes(file: Path, images: list[Path]) -> Floats:
     return np.array([boxes + [(np.nan,) * 4] * (most - len(boxes)) for boxes in lists])
 
 
+def _find_list(folder: Path, name: str) -> Path | None:
+    return find_file(folder, name) or find_file(folder.resolve().parent, name)
+
+
 def _read_list(
     folder: Path, name: str, check: Callable[[Any, int], _Value], landmarks: int
 ) -> _Value | None:
-    file = find_file(folder, name) or find_file(folder.resolve().parent, name)
+    file = _find_list(folder, name)
     if file is None:
         return None
     text = read_text(file, limit=2**20)

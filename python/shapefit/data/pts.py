@@ -32,7 +32,7 @@ def read_pts(path: Path) -> Floats:
         raise ValueError(f"{path} has no points")
     if np.isinf(points).any():
         raise ValueError(f"{path} has an infinite coordinate; a missing landmark is nan")
-    return np.array(points) - 1
+    return np.subtract(points, 1.0)
 
 
 def _point(line: str) -> tuple[float, float]:

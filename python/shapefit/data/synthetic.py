@@ -46,7 +46,7 @@ def _pose(rng: np.random.Generator) -> Complexes:
     def down(length: float, angle: float) -> complex:
         return complex(1j * length * np.exp(-1j * angle))
 
-    stride = rng.uniform(-1, 1)
+    stride = np.sin(rng.uniform(0, 2 * np.pi))
     heading = rng.uniform(-1, 1)  # how much of the limbs' swing is seen
     breadth = rng.uniform(0.9, 1.15) * (1 - 0.2 * abs(heading))
     neck = complex(rng.normal(0.015 * heading, 0.008), -0.33)
@@ -54,13 +54,16 @@ def _pose(rng: np.random.Generator) -> Complexes:
     for side in (-1, 1):
         swing = side * stride * heading
         shoulder = neck + complex(side * 0.1 * breadth, rng.normal(0.035, 0.006))
-        arm = side * rng.uniform(0.1, 0.3) - 0.15 * swing
+        arm = side * rng.uniform(0.1, 0.3) - 0.25 * swing
         elbow = shoulder + down(0.165, arm)
-        hand = elbow + down(0.16 + 0.015 * side * stride, arm + rng.normal(-0.1 * side, 0.15))
+        hand = elbow + down(
+            0.16 + 0.015 * side * stride, arm + rng.normal(0.3 * heading - 0.1 * side, 0.15)
+        )
         hip = complex(side * 0.055 * breadth, 0.01)
-        leg = side * rng.uniform(0.02, 0.1) + 0.16 * swing
+        leg = side * rng.uniform(0.02, 0.1) + 0.25 * swing
         knee = hip + down(0.23, leg)
-        foot = knee + down(0.22 + 0.02 * side * stride, leg + rng.normal(0, 0.08))
+        bend = 0.2 * heading * (1 - side * stride)
+        foot = knee + down(0.22 + 0.025 * side * stride, leg + rng.normal(-bend, 0.08))
         joints += [shoulder, elbow, hand, hip, knee, foot]
     return np.array(joints)
 
@@ -71,7 +74,9 @@ def _clutter(rng: np.random.Generator) -> Floats:
     for radius in np.sort(np.exp(rng.uniform(-0.5, 3, 25)))[::-1]:
         middle = complex(*rng.uniform((0, 0), (_WIDTH, _HEIGHT)))
         half = complex(*rng.normal(0, 18, 2))
-        stroke(canvas, middle - half, middle + half, radius, rng.uniform(0.1, 0.7) + rng.random(3) / 4)
+        stroke(
+            canvas, middle - half, middle + half, radius, rng.uniform(0.1, 0.7) + rng.random(3) / 4
+        )
     return canvas
 
 
@@ -85,13 +90,13 @@ def _draw_figure(canvas: Floats, joints: Complexes, bulk: float, rng: np.random.
         (knees, feet, 0.03, trousers),
         (feet, feet, 0.033, shoes),
         (hips, knees, 0.042, trousers),
-        ([neck], [head], 0.024, skin),
-        ([head], [head - 0.015j * bulk], 0.052, skin),
+        (neck, head, 0.024, skin),
+        (head, head - 0.015j * bulk, 0.052, skin),
         (0.7 * shoulders + 0.3 * neck + 0.015j * bulk, hips - 0.03j * bulk, 0.04, shirt),
-        ([neck + 0.06j * bulk], [hips.mean() - 0.05j * bulk], 0.055, shirt),
+        (neck + 0.06j * bulk, hips.mean() - 0.05j * bulk, 0.055, shirt),
         (shoulders, elbows, 0.028, 0.85 * shirt),
         (elbows, hands, 0.022, forearms),
         (hands, hands, 0.025, skin),
     ]:
-        for start, end in zip(starts, ends, strict=True):
+        for start, end in np.column_stack([starts, ends]):
             stroke(canvas, start, end, radius * bulk, colour)

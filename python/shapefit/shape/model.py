@@ -77,14 +77,12 @@ class ShapeModel:
 
     def shape(self, parameters: ArrayLike) -> Floats:
         """The shapes ``(..., landmarks, 2)`` of parameters ``(..., 4 + modes)``."""
-        values = np.asarray(parameters, dtype=np.float64)
-        values = float_array("parameters", values, *values.shape[:-1], len(self.bases))
+        values = float_array("parameters", parameters, *np.shape(parameters)[:-1], len(self.bases))
         return np.asarray(self.mean + np.einsum("...i,ijk->...jk", values, self.bases))
 
     def parameters(self, shapes: ArrayLike) -> Floats:
         """The parameters ``(..., 4 + modes)`` that come closest to ``(..., landmarks, 2)``."""
-        values = np.asarray(shapes, dtype=np.float64)
-        values = float_array("shapes", values, *values.shape[:-2], *self.mean.shape)
+        values = float_array("shapes", shapes, *np.shape(shapes)[:-2], *self.mean.shape)
         return np.asarray(np.einsum("...jk,ijk->...i", values - self.mean, self.bases))
 
     def displace(self, points: ArrayLike, offsets: ArrayLike) -> Floats:

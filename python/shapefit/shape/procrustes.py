@@ -29,7 +29,7 @@ def diagonal(shapes: Floats) -> Floats:
 
 
 def poses(mean: Complexes, shapes: Complexes) -> tuple[Complexes, Complexes]:
-    """The turns and shifts ``(n, 1)`` that take ``mean``, one or n, closest to each shape's known points."""
+    """The turns and shifts ``(n, 1)`` that lay ``mean`` on each shape's known points."""
     means = np.where(np.isnan(shapes), np.nan, mean)
     centres = np.nanmean(means, axis=-1, keepdims=True)
     means = means - centres
@@ -40,7 +40,7 @@ def poses(mean: Complexes, shapes: Complexes) -> tuple[Complexes, Complexes]:
 
 def check_shapes(shapes: Floats) -> None:
     """Reject training shapes from which no mean can be learned."""
-    known = ~np.isnan(shapes).any(axis=-1)
+    known = ~np.isnan(to_complex(shapes))
     if len(shapes) < 2:
         raise ValueError(f"aligning shapes needs at least 2 of them, but there are {len(shapes)}")
     for index in np.flatnonzero(known.sum(axis=1) < 3):

@@ -1,0 +1,53 @@
+"""Tools that the benchmarks share."""
+
+import os
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+import shapefit as sf
+from shapefit._types import Image
+
+_Result = TypeVar("_Result")
+
+
+def data_folder() -> Path:
+    if not os.environ.get("SHAPEFIT_DATA"):
+        raise SystemExit("set SHAPEFIT_DATA to the folder of benchmark data")
+    return Path(os.environ["SHAPEFIT_DATA"])
+
+
+def grey(image: Image) -> Image:
+    return image if image.ndim == 2 else np.round(image @ [0.299, 0.587, 0.114]).astype(np.uint8)
+
+
+def decoded(data: sf.Dataset, convert: Callable[[Image], Image] = np.asarray) -> sf.Dataset:
+    """The dataset with its images in memory, so that no timing includes decoding."""
+    images = [convert(sf.read_image(path)) for path in data.images]
+    return sf.Dataset(images, data.shapes, data.boxes, data.mirror, data.names)
+
+
+def cpu_seconds(work: Callable[[], _Result]) -> tuple[_Result, float]:
+    began = time.process_time()
+    return work(), time.process_time() - began
+
+
+def side_by_side(jobs: Mapping[str, Callable[[], object]], rounds: int = 15) -> dict[str, float]:
+    """The median seconds of each job. They take turns, so that a noisy machine slows all alike."""
+    seconds: dict[str, list[float]] = {name: [] for name in jobs}
+    for _ in range(rounds):
+        for name, job in jobs.items():
+            began = time.perf_counter()
+            job()
+            seconds[name].append(time.perf_counter() - began)
+    return {name: float(np.median(values)) for name, values in seconds.items()}
+
+
+def print_table(*rows: tuple[object, ...]) -> None:
+    """The first row is the header."""
+    for row in (rows[0], ("---",) * len(rows[0]), *rows[1:]):
+        print("| " + " | ".join(map(str, row)) + " |")
+    print(flush=True)

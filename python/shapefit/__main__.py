@@ -1,0 +1,3 @@
+from shapefit.cli import main
+
+main()

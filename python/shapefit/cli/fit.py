@@ -1,0 +1,132 @@
+"""``shapefit fit``."""
+
+import csv
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import click
+
+from shapefit._files import replacing
+from shapefit._progress import progress_bar
+from shapefit.cli import options
+from shapefit.data.boxes import Box, read_boxes
+from shapefit.data.folder import find_file
+from shapefit.data.images import list_images
+from shapefit.loading import load
+from shapefit.model import Model
+from shapefit.results import Fit
+
+_IMAGES_PER_BATCH = 256
+
+
+@click.command()
+@click.argument("model", type=options.EXISTING_FILE)
+@click.argument("images", type=options.EXISTING, nargs=-1, required=True)
+@click.option("-o", "--output", type=options.NEW_FILE, required=True, help="The CSV file to write.")
+@click.option(
+    "--boxes",
+    "boxes_file",
+    type=options.EXISTING_FILE,
+    help="A CSV file with the columns image, x0, y0, x1, y1. Default: boxes.csv beside the images.",
+)
+@click.option("--box", type=float, nargs=4, metavar="X0 Y0 X1 Y1", help="One box for every image.")
+@options.threads_option
+@options.progress_option
+@options.force_option
+def fit(
+    model: Path,
+    images: tuple[Path, ...],
+    output: Path,
+    boxes_file: Path | None,
+    box: Box | None,
+    threads: int | None,
+    progress: bool,
+    force: bool,
+) -> None:
+    """Fit MODEL to IMAGES (files or folders), and write a row for each box.
+
+    An image that cannot be fitted is reported, the rest are done, and the exit status is 1.
+    """
+    if box and boxes_file:
+        raise click.UsageError("give --box or --boxes, not both")
+    files = _image_files(images)
+    tables = {} if box else _box_tables(files, boxes_file)
+    boxes = {file: [box] if box else [] for file in files}
+    for table, covered in tables.items():
+        boxes.update(zip(covered, read_boxes(table, covered), strict=True))
+    options.check_output(output, force, [model, *files, *tables])
+    loaded = load(model)
+
+    names = loaded.names or range(loaded.landmarks)
+    header = ["image", "x0", "y0", "x1", "y1", "score", "error"]
+    header += [_as_text(f"{name}_{axis}") for name in names for axis in "xy"]
+    fitted = failed = 0
+    with (
+        replacing(output) as temporary,
+        temporary.open("w", newline="", encoding="utf-8", errors="surrogateescape") as stream,
+        progress_bar(
+            "Fitting", sum(len(found) or 1 for found in boxes.values()), progress
+        ) as advance,
+    ):
+        writer = csv.writer(stream)
+        writer.writerow(header)
+        for file, given, result in _fit_files(loaded, boxes, threads):
+            row = [_as_text(str(file)), *(given or [""] * 4)]
+            if isinstance(result, str):
+                click.echo(f"{click.format_filename(file)}: {result}", err=True)
+                row += ["", result, *[""] * (2 * loaded.landmarks)]
+                failed += 1
+            else:
+                row += [f"{result.score:.3f}", ""]
+                row += [f"{value:.3f}" for value in result.points.ravel().tolist()]
+                fitted += 1
+            writer.writerow(row)
+            advance()
+    click.echo(f"Wrote {output}: {fitted} fitted, {failed} failed")
+    if failed:
+        raise SystemExit(1)
+
+
+def _image_files(paths: Sequence[Path]) -> list[Path]:
+    files = [file for path in paths for file in (list_images(path) if path.is_dir() else [path])]
+    if not files:
+        raise ValueError(f"there are no images in {', '.join(map(str, paths))}")
+    return list(dict.fromkeys(files))
+
+
+def _box_tables(files: list[Path], given: Path | None) -> dict[Path, list[Path]]:
+    """Each file of boxes, and the images that it serves."""
+    if given:
+        return {given: files}
+    tables = {}
+    for folder in dict.fromkeys(file.parent for file in files):
+        table = find_file(folder, "boxes.csv")
+        if table is None:
+            raise ValueError(
+                f"a BDM needs boxes, but {folder} has no boxes.csv; see --boxes, --box"
+            )
+        tables[table] = [file for file in files if file.parent == folder]
+    return tables
+
+
+def _fit_files(
+    model: Model, boxes: dict[Path, list[Box]], threads: int | None
+) -> Iterator[tuple[Path, Box | None, Fit | str]]:
+    """Each image and box, with the fit or the reason why there is none."""
+    files = list(boxes)
+    for first in range(0, len(files), _IMAGES_PER_BATCH):
+        batch = files[first : first + _IMAGES_PER_BATCH]
+        images = [file for file in batch for _ in boxes[file]]
+        all_boxes = [box for file in batch for box in boxes[file]]
+        fits = iter(model.fit_many(images, all_boxes, threads=threads))
+        for file in batch:
+            if not boxes[file]:
+                yield file, None, "the image has no box"
+            for box in boxes[file]:
+                result = next(fits)
+                yield file, box, result.error or result
+
+
+def _as_text(cell: str) -> str:
+    """Keep a spreadsheet from running a name as a formula."""
+    return "'" + cell if cell.lstrip().startswith(("=", "+", "-", "@")) else cell

@@ -1,0 +1,75 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from shapefit import _core
+
+SETS = ["baseline", "avx2", "avx512"]
+AVAILABLE = SETS[: SETS.index(_core.best_instruction_set()) + 1]
+TESTS = Path(__file__).parents[1]
+
+
+def python(*arguments, isa=""):
+    command = [sys.executable, *map(str, arguments)]
+    environment = os.environ | {"SHAPEFIT_ISA": isa}
+    return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=300)
+
+
+@pytest.mark.parametrize("isa", SETS)
+def test_the_variable_caps_the_instruction_set(isa):
+    expected = isa if isa in AVAILABLE else AVAILABLE[-1]
+    assert f"\ninstruction set: {expected}\n" in python("-m", "shapefit", "info", isa=isa).stdout
+
+
+def test_an_unknown_instruction_set_is_refused():
+    assert "SHAPEFIT_ISA is 'mmx'" in python("-c", "import shapefit", isa="mmx").stderr
+
+
+@pytest.mark.parametrize("isa", [isa for isa in AVAILABLE if isa != _core.instruction_set()])
+def test_other_instruction_sets_match_the_references(isa):
+    files = ["core/test_resample.py", "core/test_hog.py", "bdm/test_score.py", "bdm/test_search.py"]
+    result = python("-m", "pytest", "-q", *(TESTS / file for file in files), isa=isa)
+    assert result.returncode == 0, result.stdout
+
+
+@pytest.mark.parametrize("isa", AVAILABLE)
+def test_a_saved_model_fits_alike_on_every_instruction_set(
+    isa, model, model_path, unseen, tmp_path
+):
+    images = np.repeat(unseen.images, 10, axis=0)
+    boxes = unseen.boxes[:, 0].repeat(10, axis=0) + np.random.default_rng(0).normal(0, 1, (200, 4))
+    np.savez(tmp_path / "input.npz", images=images, boxes=boxes)
+    script = (
+        "import sys, numpy as np, shapefit as sf\n"
+        "np.save(sys.argv[3], sf.load(sys.argv[1]).fit_many(**np.load(sys.argv[2])).points)"
+    )
+    python("-c", script, model_path, tmp_path / "input.npz", tmp_path / "points.npy", isa=isa)
+    assert abs(np.load(tmp_path / "points.npy") - model.fit_many(images, boxes).points).max() < 0.1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="forking after threads is safe on Linux alone")
+def test_a_forked_child_can_fit_in_parallel(model_path):
+    script = """
+import os, signal, sys, shapefit as sf
+model, data = sf.load(sys.argv[1]), sf.walking_figures(4)
+fit = lambda: model.fit_many(data.images, data.boxes[:, 0], threads=2).points
+before = fit()
+if os.fork() == 0:
+    signal.alarm(60)
+    os._exit(int((fit() != before).any()))
+sys.exit(os.wait()[1] != 0)
+"""
+    assert python("-c", script, model_path).returncode == 0
+
+
+def test_fitting_imports_no_heavy_library(model_path):
+    script = """
+import sys, numpy as np, shapefit as sf
+sf.load(sys.argv[1]).fit(np.eye(99), box=(9, 9, 50, 90))
+print(sorted({"scipy", "OpenImageIO", "click", "tqdm"} & set(sys.modules)))
+"""
+    assert python("-c", script, model_path).stdout == "[]\n"

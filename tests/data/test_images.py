@@ -1,0 +1,60 @@
+import struct
+
+import cv2
+import numpy as np
+import pytest
+
+import shapefit as sf
+from support import texture
+
+
+@pytest.mark.parametrize(
+    ("suffix", "dtype", "channels"),
+    [
+        ("png", "u1", 1),
+        ("png", "u1", 4),
+        ("png", "u2", 3),
+        ("tif", "u2", 3),
+        ("tif", "f4", 1),
+        ("bmp", "u1", 3),
+        ("ppm", "u1", 3),
+        ("pgm", "u2", 1),
+    ],
+)
+def test_files_keep_every_bit(tmp_path, suffix, dtype, channels):
+    top = 255 if dtype == "u1" else 4095
+    image = (top * np.random.default_rng(0).random((20, 30, channels))).astype(dtype)
+    path = tmp_path / f"image.{suffix}"
+    cv2.imwrite(path, image[..., [2, 1, 0, 3][:channels]] if channels > 1 else image)
+    actual = sf.read_image(path)
+    assert actual.dtype == dtype
+    assert np.array_equal(actual, image.squeeze())
+
+
+def jpeg():
+    return cv2.imencode(".jpg", (255 * texture((64, 96))).astype(np.uint8))[1].tobytes()
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_photos_are_turned_upright_as_opencv_turns_them(tmp_path, orientation):
+    exif = b"Exif\0\0MM\0*" + struct.pack(">IHHHIHHI", 8, 1, 0x112, 3, 1, orientation, 0, 0)
+    path = tmp_path / "photo.jpg"
+    path.write_bytes(b"\xff\xd8\xff\xe1" + struct.pack(">H", len(exif) + 2) + exif + jpeg()[2:])
+    assert np.allclose(sf.read_image(path), cv2.imread(path, cv2.IMREAD_GRAYSCALE), atol=1)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("empty.png", b""),
+        ("text.jpg", b"not a picture"),
+        ("cut.jpg", jpeg()[:1200]),
+        ("cut.png", cv2.imencode(".png", np.eye(99, dtype=np.uint8))[1].tobytes()[:120]),
+        ("vast.pgm", b"P5 30000 30000 255\n"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_damaged_files_are_refused(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(OSError, match=name):
+        sf.read_image(tmp_path / name)

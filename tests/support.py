@@ -1,0 +1,90 @@
+"""Plain references and small tools that the tests share."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+from scipy import ndimage
+
+import shapefit as sf
+from shapefit.data.images import write_image
+
+LUMA = np.array([0.299, 0.587, 0.114])
+
+
+def quick_settings(classifiers=6, **changes):
+    defaults = sf.BDMSettings()
+    stages = tuple(replace(s, classifiers=classifiers, candidates=8) for s in defaults.stages)
+    return replace(defaults, **{"frames": 100, "stages": stages} | changes)
+
+
+def texture(shape, seed=0, blur=1.5):
+    """Smooth noise from 0 to 1."""
+    noise = ndimage.gaussian_filter(np.random.default_rng(seed).random(shape), blur)
+    return (noise - noise.min()) / np.ptp(noise)
+
+
+def central_differences(function, at, step):
+    """The derivatives of ``function`` by each of ``at``'s values, along the first axis."""
+    moves = step * np.eye(len(at))
+    return np.array([(function(at + move) - function(at - move)) / (2 * step) for move in moves])
+
+
+def relative_error(values, reference):
+    return np.linalg.norm(values - reference) / np.linalg.norm(reference)
+
+
+class PlainHog:
+    """Sums each pixel's votes over a cell, weighted by how much of the pixel the cell covers."""
+
+    def __init__(self, image, bins=8, signed=False, root=False, epsilon=0.0, pitch=1):
+        padded = np.pad(image / np.ptp(image), 1, mode="edge")
+        by_x = padded[1:-1, 2:] - padded[1:-1, :-2]
+        by_y = padded[2:, 1:-1] - padded[:-2, 1:-1]
+        magnitude = np.hypot(by_x, by_y) ** (0.5 if root else 1)
+        position = np.arctan2(by_y, by_x) / (2 * np.pi if signed else np.pi) * bins
+        distance = abs((position[..., None] - np.arange(bins) + bins / 2) % bins - bins / 2)
+        votes = magnitude[..., None] * np.clip(1 - distance, 0, 1)
+        rows, columns = np.array(image.shape) // pitch
+        votes = votes[: rows * pitch, : columns * pitch]
+        self.votes = votes.reshape(rows, pitch, columns, pitch, bins).sum(axis=(1, 3))
+        self.pitch = pitch
+        self.floor_per_pixel = epsilon * magnitude.mean() / np.sqrt(bins)
+
+    def block(self, centre, cell, cells):
+        def cover(axis):
+            edges = (
+                centre[axis] + 0.5 + (np.arange(cells + 1) - cells / 2) * cell[axis]
+            ) / self.pitch
+            nodes = np.arange(self.votes.shape[1 - axis])
+            return np.diff(np.clip(edges[:, None] - nodes, 0, 1), axis=0)
+
+        raw = np.einsum("iy,yxb,jx->ijb", cover(1), self.votes, cover(0), optimize=True).ravel()
+        floor = self.floor_per_pixel * cells * cell[0] * cell[1] + 1 / 4096
+        return raw / np.sqrt(raw @ raw + floor**2)
+
+
+def transformed(image, points, turn, size):
+    """The picture, scaled and turned about the object and centred on a square, with its points."""
+    values = points @ [1, 1j]
+    middle = (size - 1) / 2 * (1 + 1j)
+    sources = (np.arange(size) + 1j * np.arange(size)[:, None] - middle) / turn + values.mean()
+    grey = ndimage.gaussian_filter(image @ LUMA, max(0, 0.4 / abs(turn) - 0.4))
+    picture = ndimage.map_coordinates(grey, [sources.imag, sources.real], order=1, mode="nearest")
+    moved = (values - values.mean()) * turn + middle
+    return picture, np.column_stack([moved.real, moved.imag])
+
+
+def write_folder(folder, data):
+    """Save a dataset as images, .pts files, boxes.csv, mirror.json and names.json."""
+    folder.mkdir(exist_ok=True)
+    rows = ["image,x0,y0,x1,y1"]
+    for index, (image, shape) in enumerate(zip(data.images, data.shapes, strict=True)):
+        write_image(folder / f"{index}.png", image)
+        lines = "".join(f"{x} {y}\n" for x, y in shape + 1)
+        (folder / f"{index}.pts").write_text(f"version: 1\nn_points: {len(shape)}\n{{\n{lines}}}\n")
+        rows += [f"{index}.png," + ",".join(map(str, box)) for box in data.boxes[index]]
+    (folder / "boxes.csv").write_text("\n".join(rows))
+    (folder / "mirror.json").write_text(json.dumps(data.mirror.tolist()))
+    (folder / "names.json").write_text(json.dumps(data.names))
+    return folder
