@@ -54,7 +54,7 @@ def search_job(model: sf.BDM, train: sf.Dataset) -> partial[Any]:
     rng = np.random.default_rng(0)
     settings = sf.BDMSettings()
     stage, shape_model = settings.stages[-1], model.shape_model
-    options = _core.HistogramOptions(8, settings.pitch, settings.signed, settings.root, 0.1)
+    options = settings.histogram.compile()
     frames = [_core.IntegralHistogram(image, options) for image in train.images * 10]
     labels = np.resize([1.0, -1.0], 1200)
     parameters = rng.normal(size=(1200, len(shape_model.bases))) * (2 - labels[:, None])

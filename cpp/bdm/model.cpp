@@ -33,6 +33,16 @@ Model::Model(Parts parts) : parts_(std::move(parts)) {
     require(stage.score->options().bins == parts_.stages[0].score->options().bins,
             "the stages differ in their bins");
     require_range("iterations", stage.iterations, 1, 1000);
+    require_range("momentum", stage.momentum, 0.0F, 0.95F);
+    require_range("prior", stage.prior_weight, 0.0F, 1e3F);
+    require((stage.curvatures.array() + stage.prior_weight > 0).all(),
+            "a stage's curvatures are not all positive");
+  }
+  require((parts_.spreads.array() > 0).all(), "the parameters' spreads are not all positive");
+  for (const BoxPlacement& placement : parts_.placements) {
+    require(std::abs(placement.pose.turn) > 0 && placement.sides.real() > 0 &&
+                placement.sides.imag() > 0,
+            "a placement in the box has no size");
   }
 }
 

@@ -39,6 +39,8 @@ def float_array(name: str, values: ArrayLike, *shape: int | str, finite: bool = 
     """Return a read-only float64 copy. A text in ``shape`` names an axis of any length."""
     wanted = f"({', '.join(map(str, shape))})"
     try:
+        if np.iscomplexobj(values):
+            raise TypeError("they are complex")
         array = np.array(values, dtype=np.float64)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be numbers of shape {wanted}: {error}") from error

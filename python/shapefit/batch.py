@@ -25,9 +25,13 @@ def fit_batch(
     threads: int,
 ) -> Fits:
     what = "boxes" if are_boxes else "starts"
+    rank = 2 if are_boxes else 3
+    if isinstance(guesses, np.ndarray) and guesses.ndim == rank + 1 and guesses.shape[1] == 1:
+        guesses = guesses[:, 0]
     guess_list = list(guesses)
-    if guess_list and np.isscalar(guess_list[0]):
-        raise ValueError(f"{what} must hold one entry for each fit, but is a list of numbers")
+    if guess_list and all(_rank(guess) != rank - 1 for guess in guess_list):
+        wanted = "(n, 4)" if are_boxes else "(n, landmarks, 2)"
+        raise ValueError(f"{what} must hold one entry for each fit, as in the shape {wanted}")
     sources = _one_for_each(images, len(guess_list))
     if len(sources) != len(guess_list):
         raise ValueError(f"there are {len(sources)} images for {len(guess_list)} {what}")
@@ -47,6 +51,10 @@ def fit_batch(
         ]
     points, scores, iterations = map(np.concatenate, zip(*parts, strict=True))
     return Fits(points, scores, iterations, errors)
+
+
+def _rank(guess: ArrayLike) -> int:
+    return np.array(guess, dtype=object).ndim
 
 
 def _is_path(source: object) -> bool:

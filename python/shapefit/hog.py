@@ -1,5 +1,6 @@
 """Histograms of oriented gradients at any points."""
 
+from dataclasses import dataclass
 from typing import TypeAlias
 
 from numpy.typing import ArrayLike
@@ -7,8 +8,31 @@ from numpy.typing import ArrayLike
 from shapefit import _core
 from shapefit._checks import check_range
 from shapefit._types import Floats
+from shapefit.data.images import ImageSource, load_image
 
 CellSize: TypeAlias = int | tuple[int, int]
+
+
+@dataclass(frozen=True)
+class HistogramOptions:
+    """The options of `IntegralHistogram`."""
+
+    bins: int
+    pitch: int
+    signed: bool
+    root: bool
+    epsilon: float
+
+    def __post_init__(self) -> None:
+        check_range("bins", self.bins, 2, 32)
+        check_range("pitch", self.pitch, 1, 2)
+        check_range("epsilon", self.epsilon, 0.0, 100.0)
+        for name in ("signed", "root"):
+            if getattr(self, name) not in (True, False):
+                raise TypeError(f"{name} is {getattr(self, name)!r}, but must be True or False")
+
+    def compile(self) -> _core.HistogramOptions:
+        return _core.HistogramOptions(self.bins, self.pitch, self.signed, self.root, self.epsilon)
 
 
 class IntegralHistogram:
@@ -16,7 +40,7 @@ class IntegralHistogram:
 
     Parameters
     ----------
-    image : (height, width) or (height, width, channels), up to 125 megapixels with 8 bins
+    image : an array or a path, up to 125 megapixels with 8 bins
     bins : 2 to 32
         Bin ``j`` is centred on the gradient direction ``j / bins`` of the way round from +x to +y
         and on. A pixel's vote is shared linearly between the two nearest bins.
@@ -29,7 +53,7 @@ class IntegralHistogram:
 
     def __init__(
         self,
-        image: ArrayLike,
+        image: ImageSource,
         bins: int = 8,
         *,
         signed: bool = False,
@@ -37,8 +61,8 @@ class IntegralHistogram:
         epsilon: float = 0.0,
         pitch: int = 1,
     ) -> None:
-        options = _core.HistogramOptions(bins, pitch, signed, root, epsilon)
-        self._sums = _core.IntegralHistogram(image, options)
+        options = HistogramOptions(bins, pitch, signed, root, epsilon).compile()
+        self._sums = _core.IntegralHistogram(load_image(image), options)
 
     def blocks(self, points: ArrayLike, cell: CellSize = 8, cells: int = 2) -> Floats:
         """The normalised blocks ``(n, cells * cells * bins)`` centred on ``points`` ``(n, 2)``.
@@ -46,15 +70,16 @@ class IntegralHistogram:
         ``cell`` is a cell's side, or its width and height, in pixels. Cells come row by row, each
         with its bins. Corners are interpolated bilinearly; outside the image there are no votes.
         """
-        return self._sums.blocks(points, *_sides(cell), cells, False)
+        return self._sums.blocks(points, *_block_shape(cell, cells), False)
 
     def derivatives(self, points: ArrayLike, cell: CellSize = 8, cells: int = 2) -> Floats:
         """``(n, 2, cells * cells * bins)``: the derivatives of `blocks` by x and by y."""
-        return self._sums.blocks(points, *_sides(cell), cells, True)
+        return self._sums.blocks(points, *_block_shape(cell, cells), True)
 
 
-def _sides(cell: CellSize) -> tuple[int, int]:
-    width, height = cell if isinstance(cell, tuple | list) else (cell, cell)
+def _block_shape(cell: CellSize, cells: int) -> tuple[int, int, int]:
+    width, height = cell if isinstance(cell, tuple | list) and len(cell) == 2 else (cell, cell)
     check_range("a cell's width", width, 1, 512)
     check_range("a cell's height", height, 1, 512)
-    return width, height
+    check_range("cells", cells, 1, 4)
+    return width, height, cells

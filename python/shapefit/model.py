@@ -66,7 +66,7 @@ class Model:
         if type(image) is not np.ndarray and isinstance(image, _PATH_TYPES):
             image = read_image(image)
         points, score, iterations, iterates, scores = self._compiled.fit(
-            image, start if box is None else box, start is None, trace
+            image, start if box is None else box, start is None, bool(trace)
         )
         if trace:
             return Fit(points, score, iterations, self._names, np.array(iterates), np.array(scores))

@@ -130,7 +130,11 @@ def reading(path: PathLike) -> Iterator[Contents]:
             TypeError,
             ValueError,
         ) as error:
-            cause = f"it lacks an entry ({error})" if isinstance(error, KeyError) else error
+            cause = str(error)
+            if isinstance(error, KeyError):
+                cause = f"it lacks an entry ({error})"
+            elif isinstance(error, TypeError):
+                cause = "an entry has the wrong type or shape"
             raise ValueError(
-                f"{path} is damaged or is not a shapefit model that can be opened: {cause!s:.200}"
+                f"{path} is damaged or is not a shapefit model that can be opened: {cause:.200}"
             ) from error

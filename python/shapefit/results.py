@@ -21,7 +21,8 @@ class Fit:
     iterations : the steps taken
     names : the landmarks' names, if the training data had them
     iterates, scores : with ``trace=True``, the start and the shape after each step,
-        ``(iterations + 1, landmarks, 2)``, and their scores
+        ``(iterations + 1, landmarks, 2)``, and their scores. Where a fit from a box tries several
+        rotations, these and ``iterations`` cover the last pass, which starts from the best of them.
     error : why an item of a batch failed
     """
 

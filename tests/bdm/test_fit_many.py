@@ -22,7 +22,7 @@ def test_a_batch_equals_single_fits(model, unseen, threads):
 def test_threads_may_share_a_model(model, unseen):
     with ThreadPoolExecutor(4) as pool:
         fits = pool.map(model.fit, unseen.images, unseen.boxes[:, 0])
-    expected = model.fit_many(np.array(unseen.images), unseen.boxes[:, 0]).points
+    expected = model.fit_many(np.array(unseen.images), unseen.boxes).points
     assert np.array_equal([fit.points for fit in fits], expected)
 
 
@@ -64,6 +64,8 @@ def test_an_empty_batch_is_empty(model):
     [
         ({}, "either boxes or starts"),
         ({"boxes": [(1, 1, 50, 90)]}, "2 images for 1 boxes"),
+        ({"boxes": np.ones((2, 3, 4))}, r"shape \(n, 4\)"),
+        ({"starts": np.ones((2, 2))}, "one entry for each fit"),
         ({"boxes": (1, 1, 50, 90)}, "one entry for each fit"),
         ({"boxes": [(1, 1, 50, 90)] * 2, "threads": 0}, "threads is 0"),
     ],

@@ -83,14 +83,15 @@ def test_a_rigid_shape_of_three_points_trains(figures):
 def test_unusable_training_data_is_named(figures):
     images, shapes = list(figures.images[:5]), figures.shapes[:5]
 
-    def refused(images, shapes, message):
+    def refused(images, shapes, message, boxes=None):
         with pytest.raises(ValueError, match=message):
-            sf.BDM.train(sf.Dataset(images, shapes), settings=quick_settings())
+            sf.BDM.train(sf.Dataset(images, shapes, boxes), settings=quick_settings())
 
     refused(images[:2], shapes[:2], "at least 3 shapes, but has 2")
     refused(images, shapes[..., [1, 1]], "one line")
     refused(images, shapes * 0, "shape 0 is degenerate")
     refused(images, shapes + 500, "sample 0: .* outside the image")
+    refused(images, shapes, "sample 0: the box .* outside its shape", figures.boxes[:5] * 8)
     refused(images, shapes / 160, "sample 0: .* too small")
     refused([*images[:4], images[4] * np.nan], shapes, "sample 4: .* not finite")
     refused([np.zeros((160, 112))] * 5, shapes, "blank")
@@ -103,11 +104,14 @@ def test_unusable_training_data_is_named(figures):
         (lambda: sf.StageSettings(negative_distances=(4, 2)), "farthest negative distance is 2"),
         (lambda: sf.StageSettings(fixed_step=1), "prior must be 0"),
         (lambda: sf.BDMSettings(stages=(sf.StageSettings(cell_sizes=(5,)),)), "multiple of the"),
+        (lambda: sf.BDMSettings(bins=8.0), "bins is 8.0, but must be a whole number"),
+        (lambda: sf.BDMSettings(signed="no"), "signed is 'no'"),
+        (lambda: sf.StageSettings(cell_sizes=8), "cell_sizes is 8, but must be a tuple"),
         (lambda: sf.BDMSettings(size=float("nan")), "size is nan"),
     ],
 )
 def test_bad_settings_are_named(make, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises((TypeError, ValueError), match=message):
         make()
 
 

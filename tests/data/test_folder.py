@@ -40,6 +40,7 @@ def test_images_may_have_different_numbers_of_boxes(folder):
         ("99.pts", "1 2", r"99\.pts needs one image .* none"),
         ("5.jpg", "", r"5\.jpg and 5\.png"),
         ("boxes.csv", "image,x0,y0,x1,y1\nother.png,0,0,1,1", "names none of the labelled"),
+        ("boxes.csv", "image,x0,y0,x1,y1\n3.png,9,0,1,1", r"3\.png\) has the box .* x0 < x1"),
         ("mirror.json", "[0, 1", r"mirror\.json: Expecting"),
         ("mirror.json", "[0, 1]", r"mirror\.json: mirror must have shape \(14\)"),
         ("names.json", "7", r"names\.json: names must be 14 texts"),
@@ -101,7 +102,7 @@ def boxes_from(text, tmp_path, images=("a.png",)):
 @pytest.mark.parametrize(
     "text",
     [
-        "image,x0,y0,x1,y1\na.png,1.5,2,30,40\nb.png,0,0,1,1\n",
+        "image,x0,y0,x1,y1\na.png,1.5,2,30,40\na.png,,,,\nb.png,0,0,0,1\n",
         "\ufeffMy boxes;;;;\r\n\r\nImage;X0;Y0;X1;Y1\r\n;;;;\r\nA.PNG;1,5;2;30;40\r\n",
         "y1\tx1\tnote\timage\ty0\tx0\n40\t30\thi\tC:\\photos\\a.png\t2\t1.5",
         'image, x0, y0, x1, y1,\n"a.png", "1,5", 2, 30, 40,',
@@ -117,7 +118,6 @@ def test_box_files_as_people_save_them(tmp_path, text):
         ("a.png,1,2,x,4", "line 2: x0, y0, x1, y1 must be numbers"),
         ("a.png,1,2,3", "must be numbers"),
         ("a.png,1,5,2,30,40", "6 cells"),
-        ("a.png,9,2,3,4", "x0 < x1"),
         (",1,2,3,4", "name is missing"),
         ("p/a.png,1,2,3,4\nq/a.png,1,2,3,4", "several folders"),
     ],
@@ -125,6 +125,10 @@ def test_box_files_as_people_save_them(tmp_path, text):
 def test_faulty_box_files_are_explained(tmp_path, rows, message):
     with pytest.raises(ValueError, match=message):
         boxes_from("image,x0,y0,x1,y1\n" + rows, tmp_path)
+
+
+def test_accents_match_however_they_are_coded(tmp_path):
+    assert boxes_from("image,x0,y0,x1,y1\ne\u0301.png,0,0,2,2", tmp_path, ["\u00e9.png"])[0]
 
 
 def test_folders_tell_images_of_one_name_apart(tmp_path):

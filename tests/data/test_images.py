@@ -1,4 +1,6 @@
+import os
 import struct
+import sys
 
 import cv2
 import numpy as np
@@ -29,6 +31,20 @@ def test_files_keep_every_bit(tmp_path, suffix, dtype, channels):
     actual = sf.read_image(path)
     assert actual.dtype == dtype
     assert np.array_equal(actual, image.squeeze())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_a_name_that_is_not_utf8_is_explained(tmp_path):
+    path = tmp_path / os.fsdecode(b"caf\xe9.jpg")
+    path.write_bytes(jpeg())
+    with pytest.raises(OSError, match="name is not UTF-8"):
+        sf.read_image(path)
+
+
+def test_padding_between_jpeg_segments_is_harmless(tmp_path):
+    (tmp_path / "plain.jpg").write_bytes(jpeg())
+    (tmp_path / "padded.jpg").write_bytes(jpeg().replace(b"\xff\xdb", b"\0\0\xff\xdb", 1))
+    assert np.array_equal(*map(sf.read_image, tmp_path.iterdir()))
 
 
 def jpeg():

@@ -7,22 +7,9 @@ import numpy as np
 from shapefit import _core
 from shapefit._checks import float_array
 from shapefit._types import Floats, Ints
+from shapefit.hog import HistogramOptions
 from shapefit.shape.model import ShapeModel
 from shapefit.shape.procrustes import to_complex
-
-
-@dataclass(frozen=True, eq=False)
-class Histogram:
-    """The options of `IntegralHistogram`."""
-
-    bins: int
-    pitch: int
-    signed: bool
-    root: bool
-    epsilon: float
-
-    def compile(self) -> _core.HistogramOptions:
-        return _core.HistogramOptions(self.bins, self.pitch, self.signed, self.root, self.epsilon)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +64,7 @@ class Parts:
     frame_height: int
     pose_spreads: Floats  # (4,): of a true shape's similarity parameters in its start's frame
     placements: Floats  # (rotations, 3, 2); see learn_placements
-    histogram: Histogram
+    histogram: HistogramOptions
     stages: tuple[Stage, ...]
 
     def compile(self) -> _core.BdmModel:

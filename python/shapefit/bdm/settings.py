@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from shapefit._checks import check_range
+from shapefit.hog import HistogramOptions
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,7 +55,8 @@ class StageSettings:
         for name, (lowest, highest) in _STAGE_RANGES.items():
             if getattr(self, name) is not None or name not in ("candidates", "fixed_step"):
                 check_range(name, getattr(self, name), lowest, highest)
-        check_range("the number of cell_sizes", len(self.cell_sizes), 1, 32)
+        _check_tuple("cell_sizes", self.cell_sizes, 1, 32)
+        _check_tuple("negative_distances", self.negative_distances, 2, 2)
         for size in self.cell_sizes:
             check_range("a cell size", size, 1, 128)
         nearest, farthest = self.negative_distances
@@ -65,6 +67,12 @@ class StageSettings:
                 f"prior is {self.prior} and fixed_step is {self.fixed_step}, but the prior must be "
                 "0 with a fixed step and positive without"
             )
+
+
+def _check_tuple(name: str, values: object, fewest: int, most: int) -> None:
+    if not isinstance(values, tuple | list):
+        raise TypeError(f"{name} is {values!r}, but must be a tuple")
+    check_range(f"the number of {name}", len(values), fewest, most)
 
 
 _STAGE_RANGES: dict[str, tuple[float, float]] = {
@@ -152,15 +160,23 @@ class BDMSettings:
     def __post_init__(self) -> None:
         check_range("size", self.size, 16.0, 400.0)
         check_range("margin", self.margin, 4.0, 100.0)
-        check_range("pitch", self.pitch, 1, 2)
+        check_range("variance", self.variance, 0.0, 1.0)
+        check_range("max_modes", self.max_modes, 0, 500)
         check_range("frames", self.frames, 1, 20_000)
-        check_range("the number of stages", len(self.stages), 1, 16)
+        _check_tuple("stages", self.stages, 1, 16)
+        pitch = self.histogram.pitch
         for stage in self.stages:
-            if any(size % self.pitch for size in stage.cell_sizes):
+            if not isinstance(stage, StageSettings):
+                raise TypeError(f"each of stages must be a StageSettings, not {stage!r}")
+            if any(size % pitch for size in stage.cell_sizes):
                 raise ValueError(
                     f"cell_sizes is {stage.cell_sizes}, but each must be a multiple of the pitch, "
-                    f"{self.pitch}"
+                    f"{pitch}"
                 )
+
+    @property
+    def histogram(self) -> HistogramOptions:
+        return HistogramOptions(self.bins, self.pitch, self.signed, self.root, self.epsilon)
 
     @classmethod
     def paper(cls) -> Self:

@@ -9,7 +9,7 @@ from shapefit import _core
 from shapefit._types import Floats
 from shapefit.bdm.boosting import HypothesisSpace, boost, respond
 from shapefit.bdm.frames import FramePlan, plan_frames, read_frames
-from shapefit.bdm.parts import Features, Histogram, Parts, Stage
+from shapefit.bdm.parts import Features, Parts, Stage
 from shapefit.bdm.settings import BDMSettings, StageSettings
 from shapefit.data.dataset import Dataset
 from shapefit.shape.model import ShapeModel
@@ -34,12 +34,9 @@ def train(
 ) -> Parts:
     if len(data) < MIN_SHAPES:
         raise ValueError(f"training needs at least {MIN_SHAPES} shapes, but has {len(data)}")
-    histogram = Histogram(
-        settings.bins, settings.pitch, settings.signed, settings.root, settings.epsilon
-    )
-    options = histogram.compile()
     rng = np.random.default_rng(seed)
     model, shapes = _learn_shapes(data, settings)
+    _check_boxes(data, shapes[0])
     rotations, rotation_error = start_rotations(model.mean, shapes[0])
     radius = np.linalg.norm(model.mean)
     shift = _SHIFT_ERROR * settings.size * np.sqrt(len(model.mean))
@@ -48,7 +45,7 @@ def train(
     )
     plan = plan_frames(model, shapes, pose_spreads, settings, rng)
     spaces = [HypothesisSpace(plan.shape_model, stage) for stage in settings.stages]
-    frames = read_frames(data, plan, options, threads, advance)
+    frames = read_frames(data, plan, settings.histogram.compile(), threads, advance)
 
     spreads = np.concatenate([pose_spreads, model.spreads])
     truths = _core.Samples(frames, np.arange(len(frames)), plan.parameters)
@@ -92,9 +89,22 @@ def train(
         plan.height,
         pose_spreads,
         to_points(placements),
-        histogram,
+        settings.histogram,
         tuple(stages),
     )
+
+
+def _check_boxes(data: Dataset, shapes: Floats) -> None:
+    """Boxes that miss their objects would teach the model a nonsensical convention."""
+    if data.boxes is None:
+        return
+    reach = extent(shapes)[:, None]
+    apart = (data.boxes[..., :2] > reach[..., 2:]) | (data.boxes[..., 2:] < reach[..., :2])
+    for index, column in np.argwhere(apart.any(axis=2)):
+        raise ValueError(
+            f"{data.label(index)}: the box {data.boxes[index, column].tolist()} lies outside "
+            f"its shape, which spans {reach[index, 0].round(1).tolist()}"
+        )
 
 
 def _learn_shapes(data: Dataset, settings: BDMSettings) -> tuple[ShapeModel, Floats]:

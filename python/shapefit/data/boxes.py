@@ -2,12 +2,11 @@
 
 import csv
 import io
-import math
 from collections.abc import Sequence
 from pathlib import Path, PureWindowsPath
 from typing import TypeAlias
 
-from shapefit.data.text import read_text
+from shapefit.data.text import folded, read_text
 
 Box: TypeAlias = tuple[float, ...]
 
@@ -15,22 +14,24 @@ _COLUMNS = ("image", "x0", "y0", "x1", "y1")
 
 
 def read_boxes(path: Path, images: Sequence[Path]) -> list[list[Box]]:
-    """Return the boxes of each image. Rows of other images are passed over.
+    """Return each image's boxes. Rows of other images, and rows with no box, are passed over.
 
     A row names its image by file name, in any letter case and with or without folders. The folders
     matter only between images or rows that share a file name.
     """
     by_name: dict[str, dict[tuple[str, ...], list[Box]]] = {}
     for name, box in _rows(path):
+        if not box:
+            continue
         parts = PureWindowsPath(name).parts
-        by_name.setdefault(parts[-1].casefold(), {}).setdefault(parts, []).append(box)
+        by_name.setdefault(folded(parts[-1]), {}).setdefault(parts, []).append(box)
     owners: dict[tuple[str, ...], Path] = {}
     boxes = []
     for image in images:
-        entries = by_name.get(image.name.casefold(), {})
+        entries = by_name.get(folded(image.name), {})
         likeness = {parts: _likeness(parts, image.absolute().parts) for parts in entries}
         best = [parts for parts in entries if likeness[parts] == max(likeness.values())]
-        if len({tuple(map(str.casefold, parts)) for parts in best}) > 1:
+        if len({tuple(map(folded, parts)) for parts in best}) > 1:
             raise ValueError(f"{path} has several folders with {image.name}; which is {image}?")
         for parts in best:
             if owners.setdefault(parts, image) != image:
@@ -45,7 +46,7 @@ def read_boxes(path: Path, images: Sequence[Path]) -> list[list[Box]]:
 def _likeness(written: Sequence[str], actual: Sequence[str]) -> int:
     """How many parts of two paths agree, counted from the file name."""
     pairs = zip(reversed(written), reversed(actual), strict=False)
-    return [*(a.casefold() == b.casefold() for a, b in pairs), False].index(False)
+    return [*(folded(a) == folded(b) for a, b in pairs), False].index(False)
 
 
 def _rows(path: Path) -> list[tuple[str, Box]]:
@@ -74,11 +75,9 @@ def _row(place: str, header: list[str], cells: list[str]) -> tuple[str, Box]:
     record = dict(zip(header, cells, strict=False))
     name, *numbers = (record.get(column, "").strip() for column in _COLUMNS)
     try:
-        box = x0, y0, x1, y1 = tuple(float(number.replace(",", ".")) for number in numbers)
+        box = tuple(float(number.replace(",", ".")) for number in numbers) if any(numbers) else ()
     except ValueError:
         raise ValueError(f"{place}: x0, y0, x1, y1 must be numbers, but are {numbers}") from None
     if not PureWindowsPath(name).name:
         raise ValueError(f"{place}: the image's name is missing")
-    if not (all(map(math.isfinite, box)) and x0 < x1 and y0 < y1):
-        raise ValueError(f"{place}: the box {box} must be finite, with x0 < x1 and y0 < y1")
     return name, box

@@ -1,7 +1,7 @@
 """Labelled pictures."""
 
 import os
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -46,7 +46,7 @@ class Dataset:
         self.images = tuple(_checked_image(index, image) for index, image in enumerate(sources))
         self.shapes = _checked_shapes(shapes, len(sources))
         landmarks = self.shapes.shape[1]
-        self.boxes = None if boxes is None else _checked_boxes(boxes, len(sources))
+        self.boxes = None if boxes is None else _checked_boxes(boxes, len(sources), self.label)
         self.mirror = None if mirror is None else checked_mirror(mirror, landmarks)
         self.names = None if names is None else checked_names(names, landmarks)
         if groups is None:
@@ -115,13 +115,13 @@ def _checked_shapes(shapes: ArrayLike, count: int) -> Floats:
     return read_only(np.where(np.isnan(values).any(axis=2, keepdims=True), np.nan, values))
 
 
-def _checked_boxes(boxes: ArrayLike, count: int) -> Floats | None:
+def _checked_boxes(boxes: ArrayLike, count: int, label: Callable[[int], str]) -> Floats | None:
     axes = (count, 4) if np.ndim(np.array(boxes, dtype=object)) == 2 else (count, "k", 4)
     values = float_array("boxes", boxes, *axes, finite=False).reshape(count, -1, 4)
     valid = np.isfinite(values).all(axis=2) & (values[..., :2] < values[..., 2:]).all(axis=2)
     for index, column in np.argwhere(~valid & ~np.isnan(values).all(axis=2)):
         raise ValueError(
-            f"shape {index} has the box {values[index, column].tolist()}, but a box must be "
+            f"{label(index)} has the box {values[index, column].tolist()}, but a box must be "
             "finite (x0, y0, x1, y1) with x0 < x1 and y0 < y1"
         )
     return values if valid.any() else None
@@ -139,9 +139,10 @@ def checked_mirror(mirror: ArrayLike, landmarks: int) -> Ints:
 
 
 def checked_names(names: Iterable[str], landmarks: int) -> tuple[str, ...]:
-    values = tuple(names) if isinstance(names, Iterable) and not isinstance(names, str) else ()
+    ordered = isinstance(names, Iterable) and not isinstance(names, str | set | frozenset)
+    values = tuple(names) if ordered else ()
     if len(values) != landmarks or not all(isinstance(name, str) for name in values):
-        raise ValueError(f"names must be {landmarks} texts, one for each landmark")
+        raise ValueError(f"names must be {landmarks} texts, one for each landmark in order")
     for index, name in enumerate(values):
         if name in values[:index]:
             raise ValueError(f"two landmarks are named {name!r}")

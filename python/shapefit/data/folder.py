@@ -12,7 +12,7 @@ from shapefit.data.boxes import read_boxes
 from shapefit.data.dataset import Dataset, checked_mirror, checked_names
 from shapefit.data.images import list_images
 from shapefit.data.pts import read_pts
-from shapefit.data.text import read_text
+from shapefit.data.text import folded, read_text
 
 _Value = TypeVar("_Value")
 
@@ -65,10 +65,10 @@ def _pair_files(folder: Path) -> dict[Path, Path]:
     images = list_images(folder)
     by_stem: dict[str, list[Path]] = {}
     for image in images:
-        by_stem.setdefault(image.stem.casefold(), []).append(image)
+        by_stem.setdefault(folded(image.stem), []).append(image)
     labels: dict[Path, Path] = {}
     for file in sorted(folder.glob("[!.]*.[pP][tT][sS]")):
-        matches = by_stem.get(file.stem.casefold(), [])
+        matches = by_stem.get(folded(file.stem), [])
         matches = [image for image in matches if image.stem == file.stem] or matches
         if len(matches) != 1:
             found = " and ".join(image.name for image in matches) or "none"

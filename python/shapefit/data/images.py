@@ -40,6 +40,10 @@ def read_image(path: PathLike) -> Image:
 
     if not Path(path).is_file():
         raise FileNotFoundError(f"cannot read the image {path}: there is no such file")
+    if re.search("[\ud800-\udfff]", os.fspath(path)):
+        raise OSError(
+            f"cannot read the image {os.fspath(path)!a}: its name is not UTF-8; rename it"
+        )
     config = oiio.ImageSpec()
     config.attribute("oiio:UnassociatedAlpha", 1)
     reader = oiio.ImageInput.open(os.fspath(path), config)
@@ -53,8 +57,10 @@ def read_image(path: PathLike) -> Image:
                 f"over the limit of {MAX_PIXELS:,}"
             )
         pixels = reader.read_image(0, 0, 0, min(spec.nchannels, 4), spec.format)
-        if pixels is None or reader.has_error:
-            raise OSError(f"cannot read the image {path}: {reader.geterror()}")
+        # A truncated JPEG still gives pixels, with a complaint. Only some cameras' padding is harmless.
+        faults = [line for line in reader.geterror().splitlines() if "extraneous bytes" not in line]
+        if pixels is None or faults:
+            raise OSError(f"cannot read the image {path}: {'; '.join(faults)}")
         swap, down, across = _UPRIGHT.get(spec.get_int_attribute("Orientation"), (False, 1, 1))
     finally:
         reader.close()

@@ -1,8 +1,14 @@
 """What the readers of text files share."""
 
+import unicodedata
 from pathlib import Path
 
 MAX_TEXT_BYTES = 256 * 2**20
+
+
+def folded(name: str) -> str:
+    """A file name without the differences in case and accent coding that systems bring in."""
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:

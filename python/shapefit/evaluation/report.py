@@ -87,6 +87,8 @@ def evaluate(
     else:
         several = ["k"] * (np.ndim(starts) == 4)
         shapes = float_array("starts", starts, len(data), *several, model.landmarks, 2)
+        if shapes.size == 0:
+            raise ValueError("starts is empty")
         shapes = shapes.reshape(-1, model.landmarks, 2)
         samples, started_from = np.repeat(np.arange(len(data)), len(shapes) // len(data)), "starts"
         fits = model.fit_many([data.images[i] for i in samples], starts=shapes, threads=threads)

@@ -37,6 +37,12 @@ class ShapeModel:
         object.__setattr__(self, "spreads", float_array("spreads", spreads, len(self.modes)))
         if len(self.mean) < 3 or diagonal(self.mean) == 0 or (self.spreads <= 0).any():
             raise ValueError("a shape model needs 3 landmarks, an extent and positive spreads")
+        products = np.einsum("ijk,ljk->il", self.bases, self.bases)
+        if not np.allclose(products, np.eye(len(products)), atol=1e-4):
+            raise ValueError("the modes must be orthonormal, and orthogonal to every similarity")
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Floats, Floats, Floats]]:
+        return type(self), (self.mean, self.modes, self.spreads)
 
     @classmethod
     def train(

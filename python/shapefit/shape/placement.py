@@ -5,19 +5,24 @@ import numpy as np
 from shapefit._types import Complexes, Floats
 from shapefit.shape.procrustes import extent, poses, to_complex, to_points
 
-# A fit recovers from half of this in either direction.
-ROTATION_STEP = np.deg2rad(30)
+# A fit recovers from half a step in either direction, and usually from more.
+_STEPS = 12
+_STEP = 2 * np.pi / _STEPS
+_WIDEST_CHANCE_GAP = 3  # empty steps
 
 
 def start_rotations(mean: Floats, shapes: Floats) -> tuple[Floats, float]:
     """The rotations at which a fit from a box starts, and the shapes' spread about the nearest."""
     angles = np.angle(poses(to_complex(mean), to_complex(shapes))[0][:, 0])
-    around = round(2 * np.pi / ROTATION_STEP)
-    steps = np.round(angles / ROTATION_STEP)
-    spread = float(np.sqrt(np.mean((angles - steps * ROTATION_STEP) ** 2)))
-    # Each start costs a whole fit, so a few tilted outliers do not earn one.
-    lowest, highest = np.quantile(steps, [0.03, 0.97], method="nearest")
-    return np.arange(lowest, highest + 1)[:around] * ROTATION_STEP, spread
+    counts = np.bincount(np.round(angles / _STEP).astype(int) % _STEPS, minlength=_STEPS)
+    # Each start costs a whole fit, so neither a stray nor the tail of a neighbour earns one.
+    neighbours = np.maximum(np.roll(counts, 1), np.roll(counts, -1))
+    earned = np.flatnonzero((counts >= 0.01 * len(angles)) & (counts > 0.1 * neighbours))
+    gaps = np.diff(earned, append=earned[0] + _STEPS) - 1
+    runs = 1 + np.where(gaps <= _WIDEST_CHANCE_GAP, gaps, 0)
+    steps = np.concatenate([step + np.arange(run) for step, run in zip(earned, runs, strict=True)])
+    misses = abs(np.angle(np.exp(1j * (angles[:, None] - steps * _STEP)))).min(axis=1)
+    return steps * _STEP, float(np.sqrt(np.mean(np.minimum(misses, _STEP) ** 2)))
 
 
 def learn_placements(mean: Floats, shapes: Floats, boxes: Floats, rotations: Floats) -> Complexes:
