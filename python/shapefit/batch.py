@@ -1,7 +1,7 @@
 """Feeds a batch to the core in parts, so that files are not all in memory and Ctrl-C is seen."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -14,11 +14,11 @@ from shapefit.data.images import ImageSource, read_image
 from shapefit.results import Fits
 
 _ITEMS_PER_THREAD = 512
-_FILES_PER_THREAD = 8
 
 
 def fit_batch(
     model: _core.BdmModel,
+    landmarks: int,
     images: ImageSource | Iterable[ImageSource],
     guesses: Iterable[ArrayLike],
     are_boxes: bool,
@@ -35,22 +35,41 @@ def fit_batch(
     sources = _one_for_each(images, len(guess_list))
     if len(sources) != len(guess_list):
         raise ValueError(f"there are {len(sources)} images for {len(guess_list)} {what}")
-    parts = []
-    errors: list[str | None] = []
-    for items, files in _split(sources, threads):
-        pixels = sources[items]
-        if files:
-            with ThreadPoolExecutor(threads) as pool:
-                decoded = dict(zip(files, pool.map(_read_or_fail, files), strict=True))
-            pixels = [decoded[item] if _is_path(item) else item for item in pixels]
-        *arrays, failures = model.fit_many(pixels, guess_list[items], are_boxes, threads)
-        parts.append(arrays)
-        errors += [
-            str(item) if isinstance(item, OSError) else failure
-            for item, failure in zip(pixels, failures, strict=True)
-        ]
-    points, scores, iterations = map(np.concatenate, zip(*parts, strict=True))
-    return Fits(points, scores, iterations, errors)
+    count = len(sources)
+    fits = Fits(
+        np.full((count, landmarks, 2), np.nan),
+        np.full(count, np.nan, np.float32),
+        np.zeros(count, np.int32),
+        [None] * count,
+    )
+
+    def fit_items(items: list[int], decoded: Image | None, team: int) -> None:
+        for first in range(0, len(items), _ITEMS_PER_THREAD * team):
+            part = items[first : first + _ITEMS_PER_THREAD * team]
+            pixels = [sources[item] if decoded is None else decoded for item in part]
+            results = model.fit_many(pixels, [guess_list[item] for item in part], are_boxes, team)
+            fits.points[part], fits.scores[part], fits.iterations[part], errors = results
+            for item, error in zip(part, errors, strict=True):
+                fits.errors[item] = error
+
+    by_file: dict[PathLike, list[int]] = {}
+    in_memory: list[int] = []
+    for item, source in enumerate(sources):
+        (by_file.setdefault(source, []) if _is_path(source) else in_memory).append(item)
+    fit_items(in_memory, None, threads)
+
+    def fit_file(path: PathLike) -> None:
+        try:
+            fit_items(by_file[path], read_image(path), max(1, threads // len(by_file)))
+        except OSError as error:
+            for item in by_file[path]:
+                fits.errors[item] = str(error)
+
+    # Each thread decodes and fits a file by itself, so only that many are in memory.
+    if by_file:
+        with ThreadPoolExecutor(threads) as pool:
+            list(pool.map(fit_file, by_file))
+    return fits
 
 
 def _rank(guess: ArrayLike) -> int:
@@ -70,26 +89,3 @@ def _one_for_each(images: Any, count: int) -> list[Any]:
         if images.ndim == 2 or (images.ndim == 3 and images.shape[2] <= 4):
             return [images] * count
     return list(images)
-
-
-def _split(sources: list[Any], threads: int) -> Iterator[tuple[slice, list[PathLike]]]:
-    """Runs of items, each with the distinct files that it needs. There is always one run."""
-    first = 0
-    files: dict[PathLike, None] = {}
-    for index, source in enumerate(sources):
-        is_new_file = _is_path(source) and source not in files
-        if index - first == _ITEMS_PER_THREAD * threads or (
-            is_new_file and len(files) == _FILES_PER_THREAD * threads
-        ):
-            yield slice(first, index), list(files)
-            first, files = index, {}
-        if _is_path(source):
-            files[source] = None
-    yield slice(first, None), list(files)
-
-
-def _read_or_fail(path: PathLike) -> Image | OSError:
-    try:
-        return read_image(path)
-    except OSError as error:
-        return error

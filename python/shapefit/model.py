@@ -87,7 +87,9 @@ class Model:
         guesses = starts if boxes is None else boxes
         if guesses is None or (boxes is not None and starts is not None):
             raise ValueError(f"{type(self).__name__}.fit_many needs either boxes or starts")
-        fits = fit_batch(self._compiled, images, guesses, starts is None, thread_count(threads))
+        fits = fit_batch(
+            self._compiled, self.landmarks, images, guesses, starts is None, thread_count(threads)
+        )
         fits.names = self._names
         return fits
 

@@ -34,12 +34,13 @@ def test_one_image_serves_many_starts(model, unseen, tmp_path):
     assert np.array_equal(model.fit_many(tmp_path / "a.png", starts=starts).points, expected)
 
 
-def test_files_keep_their_order_across_parts_of_a_batch(model, unseen, tmp_path):
+def test_files_keep_their_order_among_arrays(model, unseen, tmp_path):
     paths = [tmp_path / f"{index}.png" for index in range(len(unseen))]
     for path, image in zip(paths, unseen.images, strict=True):
         write_image(path, image)
     expected = model.fit_many(unseen.images, unseen.boxes[:, 0]).points
-    assert np.array_equal(model.fit_many(paths, unseen.boxes[:, 0], threads=1).points, expected)
+    paths[::3] = unseen.images[::3]
+    assert np.array_equal(model.fit_many(paths, unseen.boxes[:, 0], threads=2).points, expected)
 
 
 def test_failed_items_are_marked_and_the_rest_go_on(model, unseen, tmp_path):

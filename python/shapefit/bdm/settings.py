@@ -195,7 +195,7 @@ class BDMSettings:
             negative_distances=(2.0, 8.0),
             evenness=0.0,
             iterations=50,
-            fixed_step=1.0,
+            fixed_step=0.05,
             momentum=0.0,
             prior=0.0,
         )
