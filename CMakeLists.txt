@@ -31,10 +31,16 @@ pybind11_add_module(_core NO_EXTRAS
   cpp/bindings/bdm_search.cpp
   cpp/bindings/hog.cpp
   cpp/bindings/image.cpp
+  cpp/bindings/lpsm.cpp
   cpp/bindings/module.cpp
   cpp/bindings/platform.cpp
+  cpp/bindings/shape.cpp
   cpp/hog/integral_histogram.cpp
+  cpp/image/filters.cpp
   cpp/image/resample.cpp
+  cpp/lpsm/costs.cpp
+  cpp/lpsm/lower_hull.cpp
+  cpp/lpsm/sweep.cpp
   cpp/platform/instruction_set.cpp
   cpp/platform/parallel.cpp
   cpp/shape/placement.cpp)
@@ -43,7 +49,8 @@ target_include_directories(_core SYSTEM PRIVATE cpp/third_party/eigen)
 # Each kernel file is compiled once for every instruction set.
 function(add_kernels set)
   add_library(kernels_${set} OBJECT
-    cpp/bdm/kernels.cpp cpp/hog/kernels.cpp cpp/image/kernels.cpp)
+    cpp/algebra/kernels.cpp cpp/bdm/kernels.cpp cpp/hog/kernels.cpp
+    cpp/image/filter_kernels.cpp cpp/image/kernels.cpp)
   target_compile_definitions(kernels_${set} PRIVATE SHAPEFIT_UNIT_SET=k${set})
   target_compile_options(kernels_${set} PRIVATE -ffp-contract=fast ${ARGN})
   target_link_libraries(_core PRIVATE kernels_${set})

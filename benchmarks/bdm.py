@@ -10,7 +10,7 @@ import click
 import numpy as np
 
 import shapefit as sf
-from measuring import cpu_seconds, data_folder, decoded, grey, print_table, side_by_side
+from measuring import cpu_seconds, data_folder, decoded, grey, grey_set, print_table, side_by_side
 from rivals import dlib_points, rectangle, train_dlib
 from shapefit import _core
 from shapefit._types import Floats
@@ -138,9 +138,7 @@ def bodies(paper: bool) -> None:
 
 
 def other_set(name: str) -> Row:
-    train, test = (
-        decoded(sf.read_dataset(data_folder() / name / part), grey) for part in ("train", "test")
-    )
+    train, test = grey_set(name)
     model, our_cpu = cpu_seconds(lambda: sf.BDM.train(train))
     predictor, dlib_cpu = cpu_seconds(
         lambda: train_dlib(train.images, train.shapes, train.boxes[:, 0])

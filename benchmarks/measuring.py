@@ -30,6 +30,12 @@ def decoded(data: sf.Dataset, convert: Callable[[Image], Image] = np.asarray) ->
     return sf.Dataset(images, data.shapes, data.boxes, data.mirror, data.names)
 
 
+def grey_set(name: str) -> tuple[sf.Dataset, sf.Dataset]:
+    """A set's training and test parts."""
+    train, test = (sf.read_dataset(data_folder() / name / part) for part in ("train", "test"))
+    return decoded(train, grey), decoded(test, grey)
+
+
 def cpu_seconds(work: Callable[[], _Result]) -> tuple[_Result, float]:
     began = time.process_time()
     return work(), time.process_time() - began

@@ -1,6 +1,6 @@
-"""dlib's shape predictor with its stock options."""
+"""dlib's shape predictor and face detector, with their stock options."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import dlib
@@ -21,6 +21,12 @@ def train_dlib(images: Sequence[Image], shapes: Floats, boxes: Floats) -> Any:
     ]
     options = dlib.shape_predictor_training_options()
     return dlib.train_shape_predictor(list(images), objects, options)
+
+
+def detect_and_predict(predictor: Any) -> Callable[[Image], list[Any]]:
+    """dlib's way from a whole picture to landmarks. The detector does not enlarge the picture."""
+    detector = dlib.get_frontal_face_detector()
+    return lambda image: [predictor(image, box) for box in detector(image)]
 
 
 def dlib_points(predictor: Any, image: Image, box: Floats) -> Floats:

@@ -2,12 +2,11 @@
 
 #include <Eigen/Core>
 
+#include "algebra/matrix.hpp"
 #include "hog/integral_histogram.hpp"
 #include "platform/require.hpp"
 
 namespace shapefit::bdm {
-
-using RowMatrix = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
 // HOG blocks that move with the shape (Equation 4). The warp is linear in the shape parameters p,
 // so feature m is centred at pixel anchors[m] + (jacobian[2m] . p, jacobian[2m + 1] . p).

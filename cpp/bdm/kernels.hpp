@@ -8,13 +8,6 @@
 
 namespace shapefit::bdm {
 
-// Rows of floats. `columns` is a multiple of 8.
-struct Rows {
-  const float* data;
-  int count;
-  int columns;
-};
-
 // The weak classifiers of one score. Arrays over classifiers are padded with zeros to `padded`.
 struct ClassifierView {
   int count;
@@ -35,20 +28,6 @@ struct ProjectionCache {
 constexpr std::int32_t kNoCentre = -200'000'000;
 
 struct BdmKernels {
-  // result = weights^T rows
-  void (*combine_rows)(const Rows& rows, const float* weights, float* result);
-
-  // result = rows vector
-  void (*dot_rows)(const Rows& rows, const float* vector, float* result);
-
-  // The lower triangle of rows^T diag(weights) rows, added to a row-major square.
-  void (*add_gram)(const Rows& rows, const float* weights, float* gram);
-
-  // Writes one normalised block a sample, read at the node nearest to its corner (x, y).
-  void (*gather_blocks)(const HistogramView* histograms, const std::int32_t* histogram_of_sample,
-                        const BlockShape& shape, const float* x, const float* y, int count,
-                        float* blocks);
-
   // Returns the sum of the classifiers at `positions` (all x, then all y, in lattice steps), and
   // writes its derivatives by those positions.
   float (*classify)(const HistogramView& histogram, const ClassifierView& classifiers,

@@ -55,14 +55,15 @@ void ScoreSurface::reset(const Score& score, const HistogramView& histogram) {
 }
 
 float ScoreSurface::evaluate(const Eigen::VectorXf& parameters, Eigen::VectorXf& gradient) {
-  const auto& kernel = kernels<BdmKernels>();
+  const auto& kernel = kernels<AlgebraKernels>();
   const int count = score_->parameter_count_;
   const int columns = 2 * score_->classifiers_.padded;
   const float* terms = score_->position_terms_.data();
   one_and_parameters_.tail(count) = parameters;
   kernel.combine_rows({terms, 1 + count, columns}, one_and_parameters_.data(), positions_.data());
-  const float total = kernel.classify(histogram_, score_->classifiers_, positions_.data(),
-                                      {centres_.data(), projections_.data()}, slopes_.data());
+  const float total =
+      kernels<BdmKernels>().classify(histogram_, score_->classifiers_, positions_.data(),
+                                     {centres_.data(), projections_.data()}, slopes_.data());
   // Equation 10: dF/dp = sum_m dF/dx_m dx_m/dp + dF/dy_m dy_m/dp.
   gradient.resize(count);
   kernel.dot_rows({terms + columns, count, columns}, slopes_.data(), gradient.data());

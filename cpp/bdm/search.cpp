@@ -38,18 +38,18 @@ Samples Samples::subset(const Eigen::VectorXi& indices) const {
 Rows Samples::blocks(const Features& features, int index) const {
   thread_local Buffer<float> corners[2];
   thread_local Buffer<float> values;
-  const auto& kernel = kernels<BdmKernels>();
-  const Rows terms{one_and_parameters_.data(), static_cast<int>(one_and_parameters_.rows()),
-                   static_cast<int>(one_and_parameters_.cols())};
+  const auto& kernel = kernels<AlgebraKernels>();
+  const Rows terms = rows_of(one_and_parameters_);
   for (int axis = 0; axis < 2; ++axis) {
     kernel.combine_rows(terms, features.corner_terms(index, axis, options_.pitch).data(),
                         corners[axis].reserve(terms.columns));
   }
   const auto count = static_cast<int>(frame_of_sample_.size());
   const int length = block_length(features.cells, options_.bins);
-  kernel.gather_blocks(views_.data(), frame_of_sample_.data(),
-                       features.block(index, options_.pitch), corners[0].data(), corners[1].data(),
-                       count, values.reserve(static_cast<std::size_t>(count) * length));
+  kernels<HogKernels>().gather_blocks(views_.data(), frame_of_sample_.data(),
+                                      features.block(index, options_.pitch), corners[0].data(),
+                                      corners[1].data(), count,
+                                      values.reserve(static_cast<std::size_t>(count) * length));
   return {values.data(), count, length};
 }
 
@@ -86,8 +86,8 @@ RowMatrix Samples::project(const Features& features, const RowMatrix& betas, int
   parallel_for(features.count(), threads, [&](int index) {
     Eigen::MatrixXf padded = Eigen::MatrixXf::Zero(views_[0].slots, cells);
     padded.topRows(options_.bins) = betas.row(index).reshaped(options_.bins, cells);
-    kernels<BdmKernels>().dot_rows(blocks(features, index), padded.data(),
-                                   projections.row(index).data());
+    kernels<AlgebraKernels>().dot_rows(blocks(features, index), padded.data(),
+                                       projections.row(index).data());
   });
   return projections;
 }

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "bdm/features.hpp"
+#include "algebra/matrix.hpp"
 #include "platform/require.hpp"
 
 namespace shapefit::bdm {
@@ -14,7 +14,7 @@ constexpr float kTwoOverPi = 0.63661977F;
 
 // Weighted LDA: beta = (S_within + ridge)^-1 (mean_positive - mean_negative).
 Eigen::VectorXf discriminant(const Rows& blocks, int used, const Classes& classes, float ridge) {
-  const auto& kernel = kernels<BdmKernels>();
+  const auto& kernel = kernels<AlgebraKernels>();
   RowMatrix scatter = RowMatrix::Zero(blocks.columns, blocks.columns);
   kernel.add_gram(blocks, classes.weights.data(), scatter.data());
   const auto take_out_mean = [&](const Eigen::VectorXf& weights) {
@@ -105,7 +105,7 @@ WeakClassifier learn(const Rows& blocks, int used, const Classes& classes,
                      const LearnerOptions& options) {
   const Eigen::VectorXf direction = discriminant(blocks, used, classes, options.ridge);
   Eigen::VectorXf projections(blocks.count);
-  kernels<BdmKernels>().dot_rows(blocks, direction.data(), projections.data());
+  kernels<AlgebraKernels>().dot_rows(blocks, direction.data(), projections.data());
   const float mean = projections.dot(classes.weights);
   projections.array() -= mean;
   const float deviation = std::sqrt(projections.cwiseAbs2().dot(classes.weights));

@@ -2,7 +2,7 @@
 
 #include <Eigen/Core>
 
-#include "bdm/kernels.hpp"
+#include "algebra/kernels.hpp"
 
 namespace shapefit::bdm {
 

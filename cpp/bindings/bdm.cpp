@@ -23,7 +23,6 @@ namespace {
 
 using bdm::Fit;
 using bdm::Model;
-using bdm::RowMatrix;
 using Array = py::array_t<double>;
 
 // One fit's input, converted while the GIL is held.

@@ -14,7 +14,6 @@ namespace shapefit {
 namespace {
 
 using bdm::Features;
-using bdm::RowMatrix;
 using bdm::Samples;
 
 std::tuple<Eigen::VectorXf, int, Eigen::VectorXf, float> search(

@@ -7,6 +7,8 @@ namespace shapefit {
 void bind_platform(pybind11::module_& module);
 void bind_image(pybind11::module_& module);
 void bind_hog(pybind11::module_& module);
+void bind_shape(pybind11::module_& module);
+void bind_lpsm(pybind11::module_& module);
 void bind_bdm_search(pybind11::module_& module);
 void bind_bdm(pybind11::module_& module);
 

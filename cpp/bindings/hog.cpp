@@ -58,6 +58,7 @@ void bind_hog(py::module_& module) {
       .def(py::init(&make_options), "bins"_a, "pitch"_a, "signed"_a, "root"_a, "epsilon"_a);
   py::classh<IntegralHistogram>(module, "IntegralHistogram")
       .def(py::init(&make_histogram), "image"_a, "options"_a)
+      .def_property_readonly("is_blank", &IntegralHistogram::is_blank)
       .def("blocks", read_blocks, "points"_a, "cell_width"_a, "cell_height"_a, "cells"_a,
            "derivatives"_a);
 }

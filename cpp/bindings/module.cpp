@@ -5,6 +5,8 @@ PYBIND11_MODULE(_core, module) {
   shapefit::bind_platform(module);
   shapefit::bind_image(module);
   shapefit::bind_hog(module);
+  shapefit::bind_shape(module);
+  shapefit::bind_lpsm(module);
   shapefit::bind_bdm_search(module);
   shapefit::bind_bdm(module);
 }

@@ -42,6 +42,7 @@ void IntegralHistogram::compute(const Plane& plane, const HistogramOptions& opti
   const double average_norm = total / last_x / last_y / std::sqrt(options.bins);
   view_ = {sums, last_x, last_y, slots, static_cast<float>(options.epsilon * average_norm)};
   options_ = options;
+  is_blank_ = gain == 0;
 }
 
 void IntegralHistogram::blocks(const BlockShape& shape, const double* centres, std::ptrdiff_t count,

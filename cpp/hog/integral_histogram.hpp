@@ -27,6 +27,7 @@ class IntegralHistogram {
   void compute(const Plane& plane, const HistogramOptions& options);
 
   [[nodiscard]] const HistogramView& view() const { return view_; }
+  [[nodiscard]] bool is_blank() const { return is_blank_; }
   [[nodiscard]] const HistogramOptions& options() const { return options_; }
 
   // For each of `count` centres (x, y) in pixels, writes the block's cells^2 * bins values, or else
@@ -38,6 +39,7 @@ class IntegralHistogram {
   Buffer<std::uint32_t> sums_;
   HistogramView view_{};
   HistogramOptions options_;
+  bool is_blank_ = true;
 };
 
 }  // namespace shapefit

@@ -156,11 +156,27 @@ void describe(const HistogramView& histogram, const BlockShape& shape, float x, 
   });
 }
 
+void gather_blocks(const HistogramView* histograms, const std::int32_t* histogram_of_sample,
+                   const BlockShape& shape, const float* x, const float* y, int count,
+                   float* blocks) {
+  with_reader(shape.cells, histograms[0].slots, [&](auto reader) {
+    for (ptrdiff_t sample = 0; sample < count; ++sample) {
+      const HistogramView histogram = histograms[histogram_of_sample[sample]];
+      float* block = blocks + sample * reader.length(histogram);
+      reader.read(histogram,
+                  reader.columns(histogram, node_below(x[sample] + 0.5F), shape.cell_width),
+                  reader.rows(histogram, node_below(y[sample] + 0.5F), shape.cell_height),
+                  [&](int index, BinFloats cell) { store(block + index, cell); });
+      reader.normalise(histogram, shape, block);
+    }
+  });
+}
+
 }  // namespace
 
 template <>
 const HogKernels& kernel_table<HogKernels, kUnitSet>() {
-  static constexpr HogKernels kTable{integrate, describe};
+  static constexpr HogKernels kTable{integrate, describe, gather_blocks};
   return kTable;
 }
 

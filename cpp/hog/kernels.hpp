@@ -51,6 +51,11 @@ struct HogKernels {
   // bilinearly. Unless null, `by_x` and `by_y` get its derivatives. Each takes cells^2 * slots.
   void (*describe)(const HistogramView& histogram, const BlockShape& shape, float x, float y,
                    float* block, float* by_x, float* by_y);
+
+  // Writes one normalised block a sample, read at the node nearest to its corner (x, y).
+  void (*gather_blocks)(const HistogramView* histograms, const std::int32_t* histogram_of_sample,
+                        const BlockShape& shape, const float* x, const float* y, int count,
+                        float* blocks);
 };
 SHAPEFIT_DECLARE_KERNELS(HogKernels);
 

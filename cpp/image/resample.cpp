@@ -29,12 +29,31 @@ std::pair<int, int> squares_covering(double from, double to, int side, int exten
 
 }  // namespace
 
+void require_plane_size(int width, int height) {
+  constexpr int kMaxPixels = 100'000'000;
+  require(width > 0 && height > 0 && width <= kMaxPixels / height && width <= 1'000'000,
+          "a working frame of ", width, " x ", height, " pixels is empty or over the limit of ",
+          kMaxPixels);
+}
+
 Plane make_plane(Buffer<float>& storage, int width, int height) {
   const std::ptrdiff_t stride = round_up(width, kMaxLanes);
   return {storage.reserve(stride * height + kMaxLanes) + kMaxLanes, width, height, stride};
 }
 
 Plane to_grey(const ImageView& image, Buffer<float>& storage) { return reduce(image, 1, storage); }
+
+Plane to_unit_contrast(const ImageView& image, Buffer<float>& storage) {
+  require_plane_size(image.width, image.height);
+  const Plane plane = to_grey(image, storage);
+  const float gain = contrast_gain(plane);
+  const float base = plane.data[0];
+  for (int y = 0; y < plane.height; ++y) {
+    float* row = plane.data + y * plane.stride;
+    for (int x = 0; x < plane.width; ++x) row[x] = gain * (row[x] - base);
+  }
+  return plane;
+}
 
 Plane resample(const ImageView& image, const Similarity& image_from_frame, int width, int height,
                Buffer<float>& storage) {

@@ -7,11 +7,17 @@ namespace shapefit {
 
 constexpr int kMaxFrameSide = 1024;
 
+// Rejects a size that no working plane needs.
+void require_plane_size(int width, int height);
+
 // A plane in `storage`, with a spare vector before it and after it.
 Plane make_plane(Buffer<float>& storage, int width, int height);
 
 // The luma of the whole image.
 Plane to_grey(const ImageView& image, Buffer<float>& storage);
+
+// The same, scaled so that its values span 1; all zero if the image is blank.
+Plane to_unit_contrast(const ImageView& image, Buffer<float>& storage);
 
 // The luma of the part of the image that a frame of width x height pixels covers. Beyond the image,
 // its edge repeats. The work follows the frame's size, whatever the image's size or the scale.

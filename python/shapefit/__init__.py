@@ -12,7 +12,9 @@ from shapefit.data.synthetic import walking_figures
 from shapefit.evaluation.report import Report, evaluate
 from shapefit.hog import IntegralHistogram
 from shapefit.loading import load
-from shapefit.results import Fit, Fits
+from shapefit.lpsm.model import LPSM
+from shapefit.lpsm.settings import LevelSettings, LPSMSettings
+from shapefit.results import Fit, Fits, Matching, NotFound
 from shapefit.shape.model import ShapeModel
 from shapefit.shape.procrustes import procrustes
 from shapefit.shape.warp import PiecewiseAffineWarp
@@ -21,11 +23,16 @@ __version__ = "0.1.0.dev0"
 
 __all__ = [
     "BDM",
+    "LPSM",
     "BDMSettings",
     "Dataset",
     "Fit",
     "Fits",
     "IntegralHistogram",
+    "LPSMSettings",
+    "LevelSettings",
+    "Matching",
+    "NotFound",
     "PiecewiseAffineWarp",
     "Report",
     "ShapeModel",

@@ -23,6 +23,17 @@ def check_range(name: str, value: object, lowest: float, highest: float) -> None
         raise ValueError(f"{name} is {value}, but must be from {lowest} to {highest}")
 
 
+def check_tuple(name: str, values: object, fewest: int, most: int) -> None:
+    if not isinstance(values, tuple | list):
+        raise TypeError(f"{name} is {values!r}, but must be a tuple")
+    check_range(f"the number of {name}", len(values), fewest, most)
+
+
+def check_choice(name: str, value: object, *choices: object) -> None:
+    if value not in choices:
+        raise ValueError(f"{name} is {value!r}, but must be one of {', '.join(map(repr, choices))}")
+
+
 def thread_count(threads: int | None) -> int:
     if threads is None:
         return _core.default_threads()

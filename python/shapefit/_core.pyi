@@ -18,12 +18,21 @@ __all__: list[str] = [
     "Samples",
     "Score",
     "Stage",
+    "Sweep",
     "best_instruction_set",
+    "canny",
     "check_object",
     "checked_image",
     "default_threads",
+    "difference_of_gaussians",
     "has_openmp",
+    "hog_costs",
     "instruction_set",
+    "lower_hulls",
+    "patch_costs",
+    "patches",
+    "pose_in_box",
+    "pose_of_start",
     "resample",
 ]
 
@@ -47,6 +56,28 @@ class IntegralHistogram:
         cells: typing.SupportsInt | typing.SupportsIndex,
         derivatives: bool,
     ) -> numpy.typing.NDArray[numpy.float32]: ...
+    @property
+    def is_blank(self) -> bool: ...
+
+class Sweep:
+    def __init__(
+        self,
+        options: HistogramOptions,
+        cell_size: typing.SupportsInt | typing.SupportsIndex,
+        weights: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, n]"],
+        biases: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, 1]"],
+        offsets: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, 2]"],
+        step: typing.SupportsInt | typing.SupportsIndex,
+        stiffness: typing.SupportsFloat | typing.SupportsIndex,
+    ) -> None: ...
+    def run(
+        self,
+        image: typing.Any,
+        turn: complex | typing.SupportsComplex | typing.SupportsFloat | typing.SupportsIndex,
+        shift: complex | typing.SupportsComplex | typing.SupportsFloat | typing.SupportsIndex,
+        width: typing.SupportsInt | typing.SupportsIndex,
+        height: typing.SupportsInt | typing.SupportsIndex,
+    ) -> tuple[float, complex]: ...
 
 class Features:
     def __init__(
@@ -154,11 +185,59 @@ class BdmModel:
     ]: ...
 
 def best_instruction_set() -> str: ...
+def canny(
+    image: typing.Any,
+    sigma: typing.SupportsFloat | typing.SupportsIndex,
+    low: typing.SupportsFloat | typing.SupportsIndex,
+    high: typing.SupportsFloat | typing.SupportsIndex,
+) -> numpy.typing.NDArray[numpy.int32]: ...
 def check_object(image: typing.Any, box: typing.Any) -> None: ...
 def checked_image(image: typing.Any) -> numpy.ndarray: ...
 def default_threads() -> int: ...
+def difference_of_gaussians(
+    image: typing.Any,
+    inner_sigma: typing.SupportsFloat | typing.SupportsIndex,
+    outer_sigma: typing.SupportsFloat | typing.SupportsIndex,
+) -> numpy.typing.NDArray[numpy.float32]: ...
 def has_openmp() -> bool: ...
+def hog_costs(
+    histogram: IntegralHistogram,
+    cell_sizes: typing.Annotated[numpy.typing.ArrayLike, numpy.int32, "[m, 1]"],
+    weights: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, n]"],
+    x: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, n]"],
+    y: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, n]"],
+) -> typing.Annotated[numpy.typing.NDArray[numpy.float32], "[m, n]"]: ...
 def instruction_set() -> str: ...
+def lower_hulls(
+    x: typing.Annotated[numpy.typing.NDArray[numpy.float32], "[m, n]", "flags.c_contiguous"],
+    y: typing.Annotated[numpy.typing.NDArray[numpy.float32], "[m, n]", "flags.c_contiguous"],
+    costs: typing.Annotated[numpy.typing.NDArray[numpy.float32], "[m, n]", "flags.c_contiguous"],
+    regions: typing.Annotated[numpy.typing.ArrayLike, numpy.float64, "[m, 4]"],
+    max_slopes: typing.Annotated[numpy.typing.ArrayLike, numpy.float64, "[m, 1]"],
+    no_match: typing.SupportsFloat | typing.SupportsIndex,
+) -> typing.Annotated[numpy.typing.NDArray[numpy.float64], "[m, 5]"]: ...
+def patch_costs(
+    image: typing.Any,
+    side: typing.SupportsInt | typing.SupportsIndex,
+    projections: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, n]"],
+    centres: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, n]"],
+    pixels: typing.Annotated[numpy.typing.ArrayLike, numpy.int32, "[m, 2]"],
+) -> typing.Annotated[numpy.typing.NDArray[numpy.float32], "[m, n]"]: ...
+def patches(
+    image: typing.Any,
+    side: typing.SupportsInt | typing.SupportsIndex,
+    pixels: typing.Annotated[numpy.typing.ArrayLike, numpy.int32, "[m, 2]"],
+) -> typing.Annotated[numpy.typing.NDArray[numpy.float32], "[m, n]"]: ...
+def pose_in_box(
+    placement: collections.abc.Sequence[
+        complex | typing.SupportsComplex | typing.SupportsFloat | typing.SupportsIndex
+    ],
+    box: typing.Any,
+    image: typing.Any,
+) -> tuple[complex, complex]: ...
+def pose_of_start(
+    mean: typing.Any, start: typing.Any, image: typing.Any
+) -> tuple[complex, complex]: ...
 def resample(
     image: typing.Any,
     turn: complex | typing.SupportsComplex | typing.SupportsFloat | typing.SupportsIndex,

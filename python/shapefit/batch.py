@@ -1,56 +1,61 @@
-"""Feeds a batch to the core in parts, so that files are not all in memory and Ctrl-C is seen."""
+"""Feeds a batch to a model in parts, so that files are not all in memory and Ctrl-C is seen."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shapefit import _core
 from shapefit._types import Image, PathLike
 from shapefit.data.images import ImageSource, read_image
 from shapefit.results import Fits
 
 _ITEMS_PER_THREAD = 512
 
+# Takes arrays, their boxes or starts, and a number of threads.
+FitArrays: TypeAlias = Callable[[list[Any], list[Any], int], Fits]
 
-def fit_batch(
-    model: _core.BdmModel,
-    landmarks: int,
+
+def pair_items(
     images: ImageSource | Iterable[ImageSource],
-    guesses: Iterable[ArrayLike],
-    are_boxes: bool,
-    threads: int,
-) -> Fits:
-    what = "boxes" if are_boxes else "starts"
-    rank = 2 if are_boxes else 3
-    if isinstance(guesses, np.ndarray) and guesses.ndim == rank + 1 and guesses.shape[1] == 1:
+    boxes: Iterable[ArrayLike] | None,
+    starts: Iterable[ArrayLike] | None,
+) -> tuple[list[Any], list[Any]]:
+    """An image for each item, and its box or start, or else ``None``."""
+    if boxes is not None and starts is not None:
+        raise ValueError("fit_many takes either boxes or starts, not both")
+    guesses, what, rank = (starts, "starts", 2) if boxes is None else (boxes, "boxes", 1)
+    if guesses is None:
+        sources = _one_for_each(images, 1)
+        return sources, [None] * len(sources)
+    if isinstance(guesses, np.ndarray) and guesses.ndim == rank + 2 and guesses.shape[1] == 1:
         guesses = guesses[:, 0]
     guess_list = list(guesses)
-    if guess_list and all(_rank(guess) != rank - 1 for guess in guess_list):
-        wanted = "(n, 4)" if are_boxes else "(n, landmarks, 2)"
+    if guess_list and all(np.array(guess, dtype=object).ndim != rank for guess in guess_list):
+        wanted = "(n, landmarks, 2)" if boxes is None else "(n, 4)"
         raise ValueError(f"{what} must hold one entry for each fit, as in the shape {wanted}")
     sources = _one_for_each(images, len(guess_list))
     if len(sources) != len(guess_list):
         raise ValueError(f"there are {len(sources)} images for {len(guess_list)} {what}")
-    count = len(sources)
-    fits = Fits(
-        np.full((count, landmarks, 2), np.nan),
-        np.full(count, np.nan, np.float32),
-        np.zeros(count, np.int32),
-        [None] * count,
-    )
+    return sources, guess_list
+
+
+def fit_batch(
+    fit_arrays: FitArrays, landmarks: int, sources: list[Any], guesses: list[Any], threads: int
+) -> Fits:
+    fits = Fits.blank(len(sources), landmarks)
 
     def fit_items(items: list[int], decoded: Image | None, team: int) -> None:
         for first in range(0, len(items), _ITEMS_PER_THREAD * team):
             part = items[first : first + _ITEMS_PER_THREAD * team]
             pixels = [sources[item] if decoded is None else decoded for item in part]
-            results = model.fit_many(pixels, [guess_list[item] for item in part], are_boxes, team)
-            fits.points[part], fits.scores[part], fits.iterations[part], errors = results
-            for item, error in zip(part, errors, strict=True):
-                fits.errors[item] = error
+            done = fit_arrays(pixels, [guesses[item] for item in part], team)
+            fits.points[part], fits.scores[part] = done.points, done.scores
+            fits.iterations[part] = done.iterations
+            for item, error, matching in zip(part, done.errors, done.matchings, strict=True):
+                fits.errors[item], fits.matchings[item] = error, matching
 
     by_file: dict[PathLike, list[int]] = {}
     in_memory: list[int] = []
@@ -70,10 +75,6 @@ def fit_batch(
         with ThreadPoolExecutor(threads) as pool:
             list(pool.map(fit_file, by_file))
     return fits
-
-
-def _rank(guess: ArrayLike) -> int:
-    return np.array(guess, dtype=object).ndim
 
 
 def _is_path(source: object) -> bool:

@@ -3,11 +3,13 @@
 from shapefit import model_file
 from shapefit._types import PathLike
 from shapefit.bdm.model import BDM
+from shapefit.lpsm.model import LPSM
+from shapefit.model import Model
 
-KINDS = {model.kind: model for model in (BDM,)}
+KINDS: dict[str, type[Model]] = {BDM.kind: BDM, LPSM.kind: LPSM}
 
 
-def load(path: PathLike) -> BDM:
+def load(path: PathLike) -> Model:
     """Open a model that `save` wrote. The file is validated, and nothing in it is run."""
     with model_file.reading(path) as contents:
         if contents.kind not in KINDS:

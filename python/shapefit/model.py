@@ -1,22 +1,20 @@
 """What every kind of model can do."""
 
-import os
-from collections.abc import Iterable
-from typing import Any, ClassVar, Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from typing import Any, ClassVar, Protocol, Self
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from shapefit import _core, model_file
-from shapefit._checks import thread_count
+from shapefit import model_file
+from shapefit._checks import check_range, thread_count
+from shapefit._progress import progress_bar
 from shapefit._types import PathLike
-from shapefit.batch import fit_batch
-from shapefit.data.dataset import checked_names
-from shapefit.data.images import ImageSource, read_image
+from shapefit.batch import FitArrays, fit_batch, pair_items
+from shapefit.data.dataset import Dataset, checked_names
+from shapefit.data.images import ImageSource
 from shapefit.results import Fit, Fits
 from shapefit.shape.model import ShapeModel
-
-_PATH_TYPES = (str, os.PathLike)
 
 
 class ModelParts(Protocol):
@@ -25,30 +23,70 @@ class ModelParts(Protocol):
     @property
     def shape_model(self) -> ShapeModel: ...
 
-    def compile(self) -> _core.BdmModel: ...
 
-
-class Model:
+class Model(ABC):
     """A trained model. It is immutable, and threads may share it."""
 
     kind: ClassVar[str]
     parts_type: ClassVar[type[ModelParts]]
+    settings_type: ClassVar[type[Any]]
+    searches: ClassVar[bool]  # whether it can fit with no box or start
 
     def __init__(self, parts: ModelParts, names: Iterable[str] | None) -> None:
         self._parts = parts
         self._names = None if names is None else checked_names(names, self.landmarks)
-        self._compiled = parts.compile()
+
+    @classmethod
+    def train(
+        cls,
+        data: Dataset,
+        seed: int = 0,
+        threads: int | None = None,
+        *,
+        settings: Any = None,
+        progress: bool = False,
+    ) -> Self:
+        """Learn a model. A seed gives the same model at any number of threads.
+
+        ``threads=None`` uses every core. ``progress`` draws a bar on standard error. ``settings``
+        is a `BDMSettings` or `LPSMSettings`, whose ``paper()`` follows the paper. Ctrl-C stops it.
+        """
+        if not isinstance(data, Dataset):
+            raise TypeError(f"data must be a Dataset, not {type(data).__name__}; see read_dataset")
+        settings = cls.settings_type() if settings is None else settings
+        if not isinstance(settings, cls.settings_type):
+            raise TypeError(f"settings must be a {cls.settings_type.__name__}, not {settings!r}")
+        check_range("seed", seed, 0, 2**64)
+        with progress_bar("Training", cls._work_units(data, settings), progress) as advance:
+            return cls(cls._learn(data, settings, seed, thread_count(threads), advance), data.names)
+
+    @staticmethod
+    @abstractmethod
+    def _work_units(data: Dataset, settings: Any) -> int:
+        """How often `_learn` calls ``advance``."""
+
+    @staticmethod
+    @abstractmethod
+    def _learn(
+        data: Dataset, settings: Any, seed: int, threads: int, advance: Callable[[], object]
+    ) -> ModelParts: ...
 
     @property
     def landmarks(self) -> int:
         """The number of landmarks."""
-        return len(self._parts.shape_model.mean)
+        return len(self.shape_model.mean)
 
     @property
     def names(self) -> tuple[str, ...] | None:
         """The landmarks' names, if the training data had them."""
         return self._names
 
+    @property
+    def shape_model(self) -> ShapeModel:
+        """The point distribution model, at the model's own scale."""
+        return self._parts.shape_model
+
+    @abstractmethod
     def fit(
         self,
         image: ImageSource,
@@ -56,40 +94,27 @@ class Model:
         start: ArrayLike | None = None,
         *,
         trace: bool = False,
-    ) -> Fit:
-        """Fit one object, from a box ``(x0, y0, x1, y1)`` or a start ``(landmarks, 2)``.
+    ) -> Fit: ...
 
-        ``trace`` keeps the shape and the score after each step.
-        """
-        if (box is None) == (start is None):
-            raise ValueError(f"{type(self).__name__}.fit needs either a box or a start")
-        if type(image) is not np.ndarray and isinstance(image, _PATH_TYPES):
-            image = read_image(image)
-        points, score, iterations, iterates, scores = self._compiled.fit(
-            image, start if box is None else box, start is None, bool(trace)
-        )
-        if trace:
-            return Fit(points, score, iterations, self._names, np.array(iterates), np.array(scores))
-        return Fit(points, score, iterations, self._names)
-
+    @abstractmethod
     def fit_many(
         self,
         images: ImageSource | Iterable[ImageSource],
         boxes: Iterable[ArrayLike] | None = None,
         starts: Iterable[ArrayLike] | None = None,
         threads: int | None = None,
-    ) -> Fits:
-        """Fit one object for each box or start, on every core.
+    ) -> Fits: ...
 
-        ``images`` has an array or path for each of them, or is one image for all. An item that
-        fails is marked in the result, and the rest go on.
-        """
-        guesses = starts if boxes is None else boxes
-        if guesses is None or (boxes is not None and starts is not None):
-            raise ValueError(f"{type(self).__name__}.fit_many needs either boxes or starts")
-        fits = fit_batch(
-            self._compiled, self.landmarks, images, guesses, starts is None, thread_count(threads)
-        )
+    def _fit_batch(
+        self,
+        fit_arrays: FitArrays,
+        images: ImageSource | Iterable[ImageSource],
+        boxes: Iterable[ArrayLike] | None,
+        starts: Iterable[ArrayLike] | None,
+        threads: int | None,
+    ) -> Fits:
+        items = pair_items(images, boxes, starts)
+        fits = fit_batch(fit_arrays, self.landmarks, *items, thread_count(threads))
         fits.names = self._names
         return fits
 

@@ -5,12 +5,12 @@ A model's parts are nested dataclasses, whose annotations say how each field is 
 
 import dataclasses
 import json
-import math
 import typing
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from types import UnionType
 from typing import Any
 
 import numpy as np
@@ -44,6 +44,8 @@ def _add(archive: zipfile.ZipFile, name: str, content: bytes) -> None:
 
 
 def _encode(archive: zipfile.ZipFile, name: str, value: Any, annotation: Any) -> Any:
+    if isinstance(annotation, UnionType):  # X | None
+        return None if value is None else _encode(archive, name, value, annotation.__args__[0])
     if annotation in _DTYPES:
         dtype = value.dtype.newbyteorder("<")
         _add(archive, name, value.astype(dtype).tobytes())
@@ -88,6 +90,8 @@ class Contents:
         return self._decode("parts", self._header["parts"], parts_type)
 
     def _decode(self, name: str, value: Any, annotation: Any) -> Any:
+        if isinstance(annotation, UnionType):
+            return None if value is None else self._decode(name, value, annotation.__args__[0])
         if annotation in _DTYPES:
             if value["dtype"] not in _DTYPES[annotation]:
                 raise ValueError(f"{name} has the type {value['dtype']!r}")
@@ -106,7 +110,7 @@ class Contents:
                 for field in dataclasses.fields(annotation)
             }
             return annotation(**fields)
-        if type(value) is not annotation or not math.isfinite(value) or abs(value) >= 2**31:
+        if type(value) is not annotation or not (annotation is str or abs(value) < 2**31):
             raise ValueError(f"{name} is {value!r}, but must be a moderate {annotation.__name__}")
         return value
 

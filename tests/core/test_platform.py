@@ -31,7 +31,14 @@ def test_an_unknown_instruction_set_is_refused():
 
 @pytest.mark.parametrize("isa", [isa for isa in AVAILABLE if isa != _core.instruction_set()])
 def test_other_instruction_sets_match_the_references(isa):
-    files = ["core/test_resample.py", "core/test_hog.py", "bdm/test_score.py", "bdm/test_search.py"]
+    files = [
+        "core/test_resample.py",
+        "core/test_hog.py",
+        "bdm/test_score.py",
+        "bdm/test_search.py",
+        "core/test_filters.py",
+        "lpsm/test_costs.py",
+    ]
     result = python("-m", "pytest", "-q", *(TESTS / file for file in files), isa=isa)
     assert result.returncode == 0, result.stdout
 

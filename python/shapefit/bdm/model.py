@@ -1,21 +1,19 @@
 """The Boosted Deformable Model."""
 
-from collections.abc import Sequence
-from typing import Any, Self
+import os
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shapefit._checks import check_range, thread_count
-from shapefit._progress import progress_bar
 from shapefit._types import Floats
 from shapefit.bdm import training
 from shapefit.bdm.parts import Parts
 from shapefit.bdm.settings import BDMSettings
-from shapefit.data.dataset import Dataset
-from shapefit.data.images import ImageSource, load_image
+from shapefit.data.images import ImageSource, load_image, read_image
 from shapefit.model import Model
-from shapefit.shape.model import ShapeModel
+from shapefit.results import Fit, Fits
 
 
 class BDM(Model):
@@ -31,37 +29,59 @@ class BDM(Model):
 
     kind = "bdm"
     parts_type = Parts
+    settings_type = BDMSettings
+    searches = False
     _parts: Parts
+    _work_units = staticmethod(training.work_units)
+    _learn = staticmethod(training.train)
 
-    @classmethod
-    def train(
-        cls,
-        data: Dataset,
-        seed: int = 0,
-        threads: int | None = None,
+    def __init__(self, parts: Parts, names: Iterable[str] | None) -> None:
+        super().__init__(parts, names)
+        self._compiled = parts.compile()
+
+    def fit(
+        self,
+        image: ImageSource,
+        box: ArrayLike | None = None,
+        start: ArrayLike | None = None,
         *,
-        settings: BDMSettings | None = None,
-        progress: bool = False,
-    ) -> Self:
-        """Learn a model. A seed gives the same model at any number of threads.
+        trace: bool = False,
+    ) -> Fit:
+        """Fit one object, from a box ``(x0, y0, x1, y1)`` or a start ``(landmarks, 2)``.
 
-        ``threads=None`` uses every core. ``progress`` draws a bar on standard error.
-        ``settings=BDMSettings.paper()`` follows the paper. Ctrl-C stops the training.
+        ``trace`` keeps the shape and the score after each step.
         """
-        if not isinstance(data, Dataset):
-            raise TypeError(f"data must be a Dataset, not {type(data).__name__}; see read_dataset")
-        settings = BDMSettings() if settings is None else settings
-        if not isinstance(settings, BDMSettings):
-            raise TypeError(f"settings must be a BDMSettings, not {settings!r}")
-        check_range("seed", seed, 0, 2**64)
-        with progress_bar("Training", training.work_units(data, settings), progress) as advance:
-            parts = training.train(data, settings, seed, thread_count(threads), advance)
-        return cls(parts, data.names)
+        if (box is None) == (start is None):
+            raise ValueError("BDM.fit needs either a box or a start")
+        if type(image) is not np.ndarray and isinstance(image, str | os.PathLike):
+            image = read_image(image)
+        points, score, iterations, iterates, scores = self._compiled.fit(
+            image, start if box is None else box, start is None, bool(trace)
+        )
+        if trace:
+            return Fit(points, score, iterations, self._names, np.array(iterates), np.array(scores))
+        return Fit(points, score, iterations, self._names)
 
-    @property
-    def shape_model(self) -> ShapeModel:
-        """The point distribution model, in the frame's pixels. Its parameters are the paper's p."""
-        return self._parts.shape_model
+    def fit_many(
+        self,
+        images: ImageSource | Iterable[ImageSource],
+        boxes: Iterable[ArrayLike] | None = None,
+        starts: Iterable[ArrayLike] | None = None,
+        threads: int | None = None,
+    ) -> Fits:
+        """Fit one object for each box or start, on every core.
+
+        ``images`` has an array or path for each of them, or is one image for all. An item that
+        fails is marked in the result, and the rest go on.
+        """
+        if boxes is None and starts is None:
+            raise ValueError("BDM.fit_many needs either boxes or starts")
+
+        def fit_arrays(pixels: list[Any], guesses: list[Any], team: int) -> Fits:
+            results = self._compiled.fit_many(pixels, guesses, starts is None, team)
+            return Fits(*results, [None] * len(pixels))
+
+        return self._fit_batch(fit_arrays, images, boxes, starts, threads)
 
     def score(
         self, image: ImageSource, points: ArrayLike, offsets: ArrayLike | None = None

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from shapefit._checks import check_range
+from shapefit._checks import check_range, check_tuple
 from shapefit.hog import HistogramOptions
 
 
@@ -55,8 +55,8 @@ class StageSettings:
         for name, (lowest, highest) in _STAGE_RANGES.items():
             if getattr(self, name) is not None or name not in ("candidates", "fixed_step"):
                 check_range(name, getattr(self, name), lowest, highest)
-        _check_tuple("cell_sizes", self.cell_sizes, 1, 32)
-        _check_tuple("negative_distances", self.negative_distances, 2, 2)
+        check_tuple("cell_sizes", self.cell_sizes, 1, 32)
+        check_tuple("negative_distances", self.negative_distances, 2, 2)
         for size in self.cell_sizes:
             check_range("a cell size", size, 1, 128)
         nearest, farthest = self.negative_distances
@@ -67,12 +67,6 @@ class StageSettings:
                 f"prior is {self.prior} and fixed_step is {self.fixed_step}, but the prior must be "
                 "0 with a fixed step and positive without"
             )
-
-
-def _check_tuple(name: str, values: object, fewest: int, most: int) -> None:
-    if not isinstance(values, tuple | list):
-        raise TypeError(f"{name} is {values!r}, but must be a tuple")
-    check_range(f"the number of {name}", len(values), fewest, most)
 
 
 _STAGE_RANGES: dict[str, tuple[float, float]] = {
@@ -163,7 +157,7 @@ class BDMSettings:
         check_range("variance", self.variance, 0.0, 1.0)
         check_range("max_modes", self.max_modes, 0, 500)
         check_range("frames", self.frames, 1, 20_000)
-        _check_tuple("stages", self.stages, 1, 16)
+        check_tuple("stages", self.stages, 1, 16)
         pitch = self.histogram.pitch
         for stage in self.stages:
             if not isinstance(stage, StageSettings):

@@ -2,21 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from shapefit import _core
 from shapefit._types import Floats
 from shapefit.bdm.boosting import HypothesisSpace, boost, respond
-from shapefit.bdm.frames import FramePlan, plan_frames, read_frames
 from shapefit.bdm.parts import Features, Parts, Stage
 from shapefit.bdm.settings import BDMSettings, StageSettings
 from shapefit.data.dataset import Dataset
 from shapefit.shape.model import ShapeModel
 from shapefit.shape.placement import learn_placements, start_rotations
-from shapefit.shape.procrustes import extent, poses, to_complex, to_points
-
-MIN_SHAPES = 3
+from shapefit.shape.procrustes import to_points
+from shapefit.training.frames import FramePlan, plan_frames, read_frames, similarity_spreads
+from shapefit.training.shapes import prepare_shapes
 
 # How far a start's pose is expected to be off, as standard deviations.
 _SHIFT_ERROR = 0.022  # of the object's diagonal
@@ -32,23 +32,26 @@ def work_units(data: Dataset, settings: BDMSettings) -> int:
 def train(
     data: Dataset, settings: BDMSettings, seed: int, threads: int, advance: Callable[[], object]
 ) -> Parts:
-    if len(data) < MIN_SHAPES:
-        raise ValueError(f"training needs at least {MIN_SHAPES} shapes, but has {len(data)}")
     rng = np.random.default_rng(seed)
-    model, shapes = _learn_shapes(data, settings)
-    _check_boxes(data, shapes[0])
-    rotations, rotation_error = start_rotations(model.mean, shapes[0])
-    radius = np.linalg.norm(model.mean)
-    shift = _SHIFT_ERROR * settings.size * np.sqrt(len(model.mean))
-    pose_spreads = np.array(
-        [shift, shift, _SCALE_ERROR * radius, max(rotation_error, _LEAST_ROTATION_ERROR) * radius]
+    shapes = prepare_shapes(data, use_mirror=settings.augment)
+    model = ShapeModel.train(
+        shapes.examples,
+        variance=settings.variance,
+        max_modes=settings.max_modes,
+        size=settings.size,
     )
-    plan = plan_frames(model, shapes, pose_spreads, settings, rng)
+    rotations, rotation_error = start_rotations(model.mean, shapes.hands[0])
+    pose_spreads = similarity_spreads(
+        model, _SHIFT_ERROR, _SCALE_ERROR, max(rotation_error, _LEAST_ROTATION_ERROR)
+    )
+    count = settings.frames if settings.augment else None
+    plan = plan_frames(model, shapes.hands, pose_spreads, count, settings.margin, rng)
     spaces = [HypothesisSpace(plan.shape_model, stage) for stage in settings.stages]
-    frames = read_frames(data, plan, settings.histogram.compile(), threads, advance)
+    integrate = partial(_core.IntegralHistogram, options=settings.histogram.compile())
+    frames = read_frames(data, plan, integrate, threads, advance)
 
     spreads = np.concatenate([pose_spreads, model.spreads])
-    truths = _core.Samples(frames, np.arange(len(frames)), plan.parameters)
+    truths = _core.Samples(frames, np.arange(len(frames)), plan.shape_model.parameters(plan.points))
     stages = []
     for stage, space in zip(settings.stages, spaces, strict=True):
         samples, labels = draw_samples(frames, plan, spreads, stage, rng)
@@ -81,8 +84,7 @@ def train(
             )
         )
 
-    boxes = extent(shapes[0])[:, None] if data.boxes is None else data.boxes
-    placements = learn_placements(plan.shape_model.mean, shapes[0], boxes, rotations)
+    placements = learn_placements(plan.shape_model.mean, shapes.hands[0], shapes.boxes, rotations)
     return Parts(
         plan.shape_model,
         plan.width,
@@ -92,38 +94,6 @@ def train(
         settings.histogram,
         tuple(stages),
     )
-
-
-def _check_boxes(data: Dataset, shapes: Floats) -> None:
-    """Boxes that miss their objects would teach the model a nonsensical convention."""
-    if data.boxes is None:
-        return
-    reach = extent(shapes)[:, None]
-    apart = (data.boxes[..., :2] > reach[..., 2:]) | (data.boxes[..., 2:] < reach[..., :2])
-    for index, column in np.argwhere(apart.any(axis=2)):
-        raise ValueError(
-            f"{data.label(index)}: the box {data.boxes[index, column].tolist()} lies outside "
-            f"its shape, which spans {reach[index, 0].round(1).tolist()}"
-        )
-
-
-def _learn_shapes(data: Dataset, settings: BDMSettings) -> tuple[ShapeModel, Floats]:
-    """The shape model, and the completed shapes as `plan_frames` takes them."""
-    shapes = data.shapes
-    if np.isnan(shapes).any():
-        rough = ShapeModel.train(shapes)
-        shapes = np.array([rough.complete(shape) for shape in shapes])
-    hands = [shapes]
-    examples = shapes
-    if settings.augment and data.mirror is not None:
-        hands.append(shapes[:, data.mirror] * [-1, 1])
-        # Laid on their originals, the mirrored shapes leave the mean's rotation as labelled.
-        turns, shifts = poses(to_complex(hands[1]), to_complex(shapes))
-        examples = np.concatenate([shapes, to_points(turns * to_complex(hands[1]) + shifts)])
-    model = ShapeModel.train(
-        examples, variance=settings.variance, max_modes=settings.max_modes, size=settings.size
-    )
-    return model, np.array(hands)
 
 
 def draw_samples(
@@ -143,7 +113,9 @@ def draw_samples(
     # The bases are orthonormal, so an offset's norm is its RMS distance times sqrt(landmarks).
     lengths = distances * np.sqrt(len(plan.shape_model.mean))
     offsets *= (lengths / np.linalg.norm(offsets, axis=2))[..., None]
-    parameters = (plan.parameters[:, None] + offsets).reshape(-1, len(spreads))
+    parameters = (plan.shape_model.parameters(plan.points)[:, None] + offsets).reshape(
+        -1, len(spreads)
+    )
     frame_of_sample = np.repeat(np.arange(len(frames)), len(labels))
     return _core.Samples(frames, frame_of_sample, parameters), np.tile(labels, len(frames))
 

@@ -15,15 +15,16 @@ from shapefit.loading import load
 @click.command()
 @click.argument("model", type=options.EXISTING_FILE)
 @click.argument("data", type=options.EXISTING)
+@options.search_option
 @options.json_option
 @options.threads_option
-def evaluate(model: Path, data: Path, as_json: bool, threads: int | None) -> None:
+def evaluate(model: Path, data: Path, search: bool, as_json: bool, threads: int | None) -> None:
     """Measure the error of MODEL on DATA, a folder of images and .pts files.
 
     The exit status is 1 if a fit failed.
     """
     dataset = read_dataset(data)
-    result = report.evaluate(load(model), dataset, threads=threads)
+    result = report.evaluate(load(model), dataset, search=search, threads=threads)
     click.echo(json.dumps(result.summary(), indent=1) if as_json else result)
     for trial in np.flatnonzero(~result.fits.found):
         click.echo(f"{dataset.label(result.samples[trial])}: {result.fits.errors[trial]}", err=True)

@@ -1,7 +1,8 @@
 """``shapefit fit``."""
 
 import csv
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 import click
@@ -13,10 +14,9 @@ from shapefit.data.boxes import Box, read_boxes
 from shapefit.data.folder import find_file
 from shapefit.data.images import list_images
 from shapefit.loading import load
-from shapefit.model import Model
-from shapefit.results import Fit
+from shapefit.results import Fit, Fits
 
-_IMAGES_PER_BATCH = 256
+_IMAGES_PER_BATCH = 128
 
 
 @click.command()
@@ -30,6 +30,17 @@ _IMAGES_PER_BATCH = 256
     help="A CSV file with the columns image, x0, y0, x1, y1. Default: boxes.csv beside the images.",
 )
 @click.option("--box", type=float, nargs=4, metavar="X0 Y0 X1 Y1", help="One box for every image.")
+@options.search_option
+@click.option(
+    "--sizes",
+    type=float,
+    nargs=2,
+    metavar="MIN MAX",
+    help="The object's diagonal in pixels (LPSM).",
+)
+@click.option(
+    "--rotations", type=float, nargs=2, metavar="MIN MAX", help="Its rotation in degrees (LPSM)."
+)
 @options.threads_option
 @options.progress_option
 @options.force_option
@@ -39,23 +50,33 @@ def fit(
     output: Path,
     boxes_file: Path | None,
     box: Box | None,
+    search: bool,
+    sizes: tuple[float, float] | None,
+    rotations: tuple[float, float] | None,
     threads: int | None,
     progress: bool,
     force: bool,
 ) -> None:
     """Fit MODEL to IMAGES (files or folders), and write a row for each box.
 
-    An image that cannot be fitted is reported, the rest are done, and the exit status is 1.
+    An LPSM searches the images that have no box. An image that cannot be fitted is reported,
+    the rest are done, and the exit status is 1.
     """
-    if box and boxes_file:
-        raise click.UsageError("give --box or --boxes, not both")
+    if sum(map(bool, (box, boxes_file, search))) > 1:
+        raise click.UsageError("give only one of --box, --boxes and --search")
+    loaded = load(model)
+    scope = {
+        name: value for name, value in {"sizes": sizes, "rotations": rotations}.items() if value
+    }
+    if (search or scope) and not loaded.searches:
+        raise ValueError(f"{model} needs boxes; --search, --sizes and --rotations are for an LPSM")
     files = _image_files(images)
-    tables = {} if box else _box_tables(files, boxes_file)
+    tables = {} if box or search else _box_tables(files, boxes_file, not loaded.searches)
     boxes = {file: [box] if box else [] for file in files}
     for table, covered in tables.items():
         boxes.update(zip(covered, read_boxes(table, covered), strict=True))
     options.check_output(output, force, [model, *files, *tables])
-    loaded = load(model)
+    fit_many = partial(loaded.fit_many, threads=threads, **scope)
 
     names = loaded.names or range(loaded.landmarks)
     header = ["image", "x0", "y0", "x1", "y1", "score", "error"]
@@ -70,7 +91,7 @@ def fit(
     ):
         writer = csv.writer(stream)
         writer.writerow(header)
-        for file, given, result in _fit_files(loaded, boxes, threads):
+        for file, given, result in _fit_files(fit_many, loaded.searches, boxes):
             row = [_as_text(str(file)), *(given or [""] * 4)]
             if isinstance(result, str):
                 click.echo(f"{click.format_filename(file)}: {result}", err=True)
@@ -94,23 +115,24 @@ def _image_files(paths: Sequence[Path]) -> list[Path]:
     return list(dict.fromkeys(files))
 
 
-def _box_tables(files: list[Path], given: Path | None) -> dict[Path, list[Path]]:
+def _box_tables(files: list[Path], given: Path | None, required: bool) -> dict[Path, list[Path]]:
     """Each file of boxes, and the images that it serves."""
     if given:
         return {given: files}
     tables = {}
     for folder in dict.fromkeys(file.parent for file in files):
         table = find_file(folder, "boxes.csv")
-        if table is None:
+        if table is not None:
+            tables[table] = [file for file in files if file.parent == folder]
+        elif required:
             raise ValueError(
                 f"a BDM needs boxes, but {folder} has no boxes.csv; see --boxes, --box"
             )
-        tables[table] = [file for file in files if file.parent == folder]
     return tables
 
 
 def _fit_files(
-    model: Model, boxes: dict[Path, list[Box]], threads: int | None
+    fit_many: Callable[..., Fits], searches: bool, boxes: dict[Path, list[Box]]
 ) -> Iterator[tuple[Path, Box | None, Fit | str]]:
     """Each image and box, with the fit or the reason why there is none."""
     files = list(boxes)
@@ -118,13 +140,17 @@ def _fit_files(
         batch = files[first : first + _IMAGES_PER_BATCH]
         images = [file for file in batch for _ in boxes[file]]
         all_boxes = [box for file in batch for box in boxes[file]]
-        fits = iter(model.fit_many(images, all_boxes, threads=threads))
+        from_boxes = iter(fit_many(images, all_boxes))
+        searched = iter(fit_many([file for file in batch if not boxes[file]]) if searches else ())
         for file in batch:
-            if not boxes[file]:
-                yield file, None, "the image has no box"
-            for box in boxes[file]:
-                result = next(fits)
-                yield file, box, result.error or result
+            given: Sequence[Box | None] = boxes[file] or (None,)
+            for box in given:
+                result = next(from_boxes if box else searched, None)
+                yield (
+                    file,
+                    box,
+                    "the image has no box" if result is None else result.error or result,
+                )
 
 
 def _as_text(cell: str) -> str:

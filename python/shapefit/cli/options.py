@@ -18,6 +18,9 @@ threads_option = click.option(
 )
 seed_option = click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
 force_option = click.option("--force", is_flag=True, help="Replace the output if it exists.")
+search_option = click.option(
+    "--search", is_flag=True, help="Ignore any boxes and search each whole image (LPSM)."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 progress_option = click.option(
     "--progress/--no-progress",

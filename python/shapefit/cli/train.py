@@ -5,7 +5,6 @@ from pathlib import Path
 
 import click
 
-from shapefit.bdm.settings import BDMSettings
 from shapefit.cli import options
 from shapefit.data.folder import dataset_files, read_dataset
 from shapefit.loading import KINDS
@@ -38,7 +37,7 @@ def train(
     """Train a model on DATA, a folder of images and .pts files."""
     dataset = read_dataset(data)
     options.check_output(output, force, dataset_files(data))
-    settings = BDMSettings.paper() if preset == "paper" else None
+    settings = KINDS[method].settings_type.paper() if preset == "paper" else None
     began = time.perf_counter()
     model = KINDS[method].train(dataset, seed, threads, settings=settings, progress=progress)
     model.save(output)

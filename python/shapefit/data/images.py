@@ -57,7 +57,7 @@ def read_image(path: PathLike) -> Image:
                 f"over the limit of {MAX_PIXELS:,}"
             )
         pixels = reader.read_image(0, 0, 0, min(spec.nchannels, 4), spec.format)
-        # A truncated JPEG still gives pixels, with a complaint. Only some cameras' padding is harmless.
+        # A truncated JPEG gives pixels and a complaint. Only some cameras' padding is harmless.
         faults = [line for line in reader.geterror().splitlines() if "extraneous bytes" not in line]
         if pixels is None or faults:
             raise OSError(f"cannot read the image {path}: {'; '.join(faults)}")

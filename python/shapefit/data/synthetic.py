@@ -31,7 +31,7 @@ def walking_figures(count: int, seed: int = 0) -> Dataset:
         height = rng.uniform(90, 125)
         centre = complex(_WIDTH, _HEIGHT) / 2 + complex(*rng.uniform(-8, 8, 2))
         joints = centre + height * np.exp(1j * rng.normal(0, 0.05)) * _pose(rng)
-        canvas = _clutter(rng)
+        canvas = clutter(_WIDTH, _HEIGHT, rng)
         _draw_figure(canvas, joints, height * rng.uniform(0.85, 1.2), rng)
         images.append(to_uint8(canvas + rng.normal(0, 0.015, canvas.shape)))
         shapes.append(to_points(joints))
@@ -68,11 +68,12 @@ def _pose(rng: np.random.Generator) -> Complexes:
     return np.array(joints)
 
 
-def _clutter(rng: np.random.Generator) -> Floats:
+def clutter(width: int, height: int, rng: np.random.Generator) -> Floats:
+    """An RGB picture of random bars and blobs."""
     top, bottom = rng.uniform(0.2, 0.9, (2, 3))
-    canvas = np.repeat(np.linspace(top, bottom, _HEIGHT)[:, None], _WIDTH, axis=1)
+    canvas = np.repeat(np.linspace(top, bottom, height)[:, None], width, axis=1)
     for radius in np.sort(np.exp(rng.uniform(-0.5, 3, 25)))[::-1]:
-        middle = complex(*rng.uniform((0, 0), (_WIDTH, _HEIGHT)))
+        middle = complex(*rng.uniform((0, 0), (width, height)))
         half = complex(*rng.normal(0, 18, 2))
         stroke(
             canvas, middle - half, middle + half, radius, rng.uniform(0.1, 0.7) + rng.random(3) / 4

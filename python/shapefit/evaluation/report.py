@@ -71,15 +71,26 @@ def point_errors(points: Floats, truths: Floats) -> tuple[Floats, Floats]:
 
 
 def evaluate(
-    model: Model, data: Dataset, *, starts: ArrayLike | None = None, threads: int | None = None
+    model: Model,
+    data: Dataset,
+    *,
+    starts: ArrayLike | None = None,
+    search: bool = False,
+    threads: int | None = None,
 ) -> Report:
     """Fit every shape of ``data`` from each of its boxes, and measure the errors.
 
     A shape without a box is fitted from its landmarks' extent, which flatters the model.
     ``starts``, ``(n, landmarks, 2)`` or ``(n, k, landmarks, 2)``, are used instead if given.
+    With ``search``, or if ``data`` has no boxes, a model that can search gets the images alone.
     """
     _check(model, data)
-    if starts is None:
+    if search and (starts is not None or not model.searches):
+        raise ValueError("search needs a model that can search, such as an LPSM, and no starts")
+    if search or (model.searches and starts is None and data.boxes is None):
+        samples, started_from = np.arange(len(data)), "the whole image"
+        fits = model.fit_many(data.images, threads=threads)
+    elif starts is None:
         boxes, started_from = _boxes(data)
         samples, columns = np.nonzero(~np.isnan(boxes[..., 0]))
         images = [data.images[sample] for sample in samples]

@@ -3,19 +3,21 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
 from shapefit import _core
 from shapefit._types import Complexes, Floats, Image, Ints
-from shapefit.bdm.settings import BDMSettings
 from shapefit.data.dataset import Dataset
 from shapefit.data.images import load_image
 from shapefit.shape.model import ShapeModel
-from shapefit.shape.procrustes import extent, poses, to_complex, to_points
+from shapefit.shape.procrustes import diagonal, extent, poses, to_complex, to_points
 
 # Bounds the memory and time of training on a large data set.
 MAX_FRAMES = 4000
+
+_Frame = TypeVar("_Frame")
 
 
 @dataclass(frozen=True)
@@ -29,24 +31,34 @@ class FramePlan:
     mirrored: Ints
     turns: Complexes  # image = turn * frame + shift
     shifts: Complexes
-    parameters: Floats  # of the true shape
+    points: Floats  # the true shape in the frame
     clutter_seeds: Ints  # 0 leaves the image's border repeated
+
+
+def similarity_spreads(model: ShapeModel, shift: float, scale: float, rotation: float) -> Floats:
+    """Spreads of the first four parameters, from a shift in diagonals, a share and radians."""
+    along_axis = shift * diagonal(model.mean) * np.sqrt(len(model.mean))
+    radius = np.linalg.norm(model.mean - model.mean.mean(axis=0))
+    return np.array([along_axis, along_axis, scale * radius, rotation * radius])
 
 
 def plan_frames(
     model: ShapeModel,
     shapes: Floats,
     pose_spreads: Floats,
-    settings: BDMSettings,
+    frames: int | None,
+    margin: float,
     rng: np.random.Generator,
 ) -> FramePlan:
-    """``shapes`` is ``(1 or 2, n, landmarks, 2)``: as labelled, then mirrored."""
+    """Plan at least ``frames`` jittered frames; or with ``None``, one true frame for each shape.
+
+    ``shapes`` is `TrainingShapes.hands`. ``pose_spreads`` are those of the similarity parameters.
+    """
     hands, samples = shapes.shape[:2]
-    count = samples
-    jitter = np.zeros((samples, len(model.bases)))
-    if settings.augment:
-        count = max(settings.frames, min(2 * hands * samples, MAX_FRAMES))
-        jitter = np.zeros((count, len(model.bases)))
+    count = min(hands * samples * (1 if frames is None else 2), MAX_FRAMES)
+    count = max(count, frames or 0)
+    jitter = np.zeros((count, len(model.bases)))
+    if frames is not None:
         jitter[:, : len(pose_spreads)] = rng.normal(0, pose_spreads, (count, len(pose_spreads)))
     sample, mirrored = np.divmod(np.sort(np.resize(rng.permutation(hands * samples), count)), hands)
     truths = to_complex(shapes[mirrored, sample])
@@ -56,7 +68,7 @@ def plan_frames(
     reach = extent(in_frames)
     lowest = np.quantile(reach[:, :2], 0.1, axis=0)
     highest = np.quantile(reach[:, 2:], 0.9, axis=0)
-    sides = 8 * np.round((highest - lowest + 2 * settings.margin) / 8)
+    sides = 8 * np.round((highest - lowest + 2 * margin) / 8)
     origin = (lowest + highest - (sides - 1)) / 2
     return FramePlan(
         ShapeModel(model.mean - origin, model.modes, model.spreads),
@@ -66,37 +78,39 @@ def plan_frames(
         mirrored,
         turns[:, 0],
         (shifts + turns * to_complex(origin))[:, 0],
-        model.parameters(in_frames),
-        np.where(rng.random(count) < 0.5 * settings.augment, rng.integers(2**31, size=count), 0),
+        in_frames - origin,
+        np.where(
+            rng.random(count) < 0.5 * (frames is not None), rng.integers(2**31, size=count), 0
+        ),
     )
 
 
 def read_frames(
     data: Dataset,
     plan: FramePlan,
-    options: _core.HistogramOptions,
+    convert: Callable[[Floats], _Frame],
     threads: int,
     advance: Callable[[], object],
-) -> list[_core.IntegralHistogram]:
-    """Each frame's histogram. No image is kept, so memory does not follow the photos' size."""
+) -> list[_Frame]:
+    """Each frame, converted. No image is kept, so memory does not follow the photos' size."""
 
-    def read_sample(sample: int) -> list[_core.IntegralHistogram]:
+    def read_sample(sample: int) -> list[_Frame]:
         frames = np.flatnonzero(plan.samples == sample).tolist()
         if not frames:
             return []
         try:
             image = load_image(data.images[sample])
             _core.check_object(image, extent(data.shapes[sample]))
-            return [_core.IntegralHistogram(_frame(image, plan, i), options) for i in frames]
+            return [convert(_frame(image, plan, i)) for i in frames]
         except ValueError as error:
             raise ValueError(f"{data.label(sample)}: {error}") from error
 
-    histograms = []
+    converted = []
     with ThreadPoolExecutor(threads) as pool:
         for batch in pool.map(read_sample, range(len(data))):
-            histograms += batch
+            converted += batch
             advance()
-    return histograms
+    return converted
 
 
 def _frame(image: Image, plan: FramePlan, index: int) -> Floats:

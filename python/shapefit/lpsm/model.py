@@ -1,0 +1,124 @@
+"""Shape fitting by linear programming."""
+
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from shapefit.data.images import ImageSource, load_image
+from shapefit.lpsm import training
+from shapefit.lpsm.fitting import Fitter
+from shapefit.lpsm.parts import ROTATION_STEPS, Parts
+from shapefit.lpsm.search import SearchRange
+from shapefit.lpsm.settings import LPSMSettings
+from shapefit.model import Model
+from shapefit.results import Fit, Fits, NotFound
+
+
+class LPSM(Model):
+    """Finds a shape in a whole image, with no start, by linear programming.
+
+    Get one from `LPSM.train` or `shapefit.load`.
+
+    References
+    ----------
+    J. Tu, B. Laflen, X. Liu, M. Bello, J. Rittscher and P. Tu, "LPSM: Fitting Shape Model by
+    Linear Programming".
+    """
+
+    kind = "lpsm"
+    parts_type = Parts
+    settings_type = LPSMSettings
+    searches = True
+    _parts: Parts
+    _work_units = staticmethod(training.work_units)
+    _learn = staticmethod(training.train)
+
+    def __init__(self, parts: Parts, names: Iterable[str] | None) -> None:
+        super().__init__(parts, names)
+        self._fitter = Fitter(parts)
+
+    def fit(
+        self,
+        image: ImageSource,
+        box: ArrayLike | None = None,
+        start: ArrayLike | None = None,
+        *,
+        trace: bool = False,
+        sizes: ArrayLike | None = None,
+        rotations: ArrayLike | None = None,
+    ) -> Fit:
+        """Find the best object, or raise `NotFound`. A box or a start narrows the search.
+
+        Parameters
+        ----------
+        trace : keep the shape and the score after each round of programs
+        sizes : the smallest and largest diagonal of the object, in pixels, for a search of the
+            whole image. By default these follow the training set and the image's size.
+        rotations : the range to search, in degrees clockwise from the training objects' average;
+            ``(-180, 180)`` is the full circle. By default, 30 each way and those seen in training.
+        """
+        if box is not None and start is not None:
+            raise ValueError("LPSM.fit takes either a box or a start, not both")
+        fit = self._fit(image, box, start, SearchRange.of(self._parts, sizes, rotations))
+        if not trace:
+            fit.iterates = fit.scores = None
+        return fit
+
+    def _fit(
+        self, image: ImageSource, box: ArrayLike | None, start: ArrayLike | None, scope: SearchRange
+    ) -> Fit:
+        fit = self._fitter.fit(load_image(image), box, start, scope)
+        if box is None and start is None and fit.score < self._parts.least_score:
+            raise NotFound(
+                f"no object was found: the best score is {fit.score:.2f}, but an object scores at "
+                f"least {self._parts.least_score:.2f}; is it of another size or rotation?"
+            )
+        fit.names = self._names
+        return fit
+
+    def fit_many(
+        self,
+        images: ImageSource | Iterable[ImageSource],
+        boxes: Iterable[ArrayLike] | None = None,
+        starts: Iterable[ArrayLike] | None = None,
+        threads: int | None = None,
+        *,
+        sizes: ArrayLike | None = None,
+        rotations: ArrayLike | None = None,
+    ) -> Fits:
+        """`fit` for each image, or for each box or start, on every core.
+
+        One image may serve all boxes. An item that fails, or has no object, is marked in the
+        result, and the rest go on.
+        """
+        scope = SearchRange.of(self._parts, sizes, rotations)
+
+        def fit_arrays(pixels: list[Any], guesses: list[Any], team: int) -> Fits:
+            fits = Fits.blank(len(pixels), self.landmarks)
+
+            def fit_item(item: int) -> None:
+                box, start = (guesses[item], None) if starts is None else (None, guesses[item])
+                try:
+                    fit = self._fit(pixels[item], box, start, scope)
+                except (NotFound, TypeError, ValueError) as error:
+                    fits.errors[item] = str(error)
+                else:
+                    fits.points[item], fits.scores[item] = fit.points, fit.score
+                    fits.iterations[item], fits.matchings[item] = fit.iterations, fit.matching
+
+            with ThreadPoolExecutor(team) as pool:
+                list(pool.map(fit_item, range(len(pixels))))
+            return fits
+
+        return self._fit_batch(fit_arrays, images, boxes, starts, threads)
+
+    def info(self) -> dict[str, Any]:
+        parts = self._parts
+        return super().info() | {
+            "levels": [level.appearance for level in parts.settings.levels],
+            "first_pass": parts.settings.first_pass,
+            "sizes": [round(parts.smallest), round(parts.largest)],
+            "rotations": (parts.rotations * 360 // ROTATION_STEPS).tolist(),
+        }

@@ -1,0 +1,173 @@
+"""Which poses a fit considers, and the first pass that chooses among them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from shapefit import _core
+from shapefit._checks import float_array
+from shapefit._types import Complexes, Floats, Image
+from shapefit.lpsm.parts import ROTATION_STEP, ROTATION_STEPS, Level, Parts
+from shapefit.lpsm.refinement import PAPER_SCALES, Guess, image_corners
+from shapefit.shape.procrustes import extent, to_complex, to_points
+
+FIRST_PASS_SIZE = 72.0  # the object's diagonal in its frames
+FIRST_PASS_CELL = 8
+FIRST_PASS_STEP = 4
+SIZE_STEP = 1.17
+_MOVE_COST = 0.05
+_BOX_SIZES = (1 / SIZE_STEP, 1, SIZE_STEP)
+# An image up to this many times the usual size may be a wider view at the usual scale.
+_WIDEST_VIEW = 2.0
+_SMALLEST_SIZE = 8.0
+_MOST_SIZES_ACROSS = 100
+
+
+@dataclass(frozen=True)
+class SearchRange:
+    """A caller's choice of the objects' diagonals in pixels, and of rotations in steps."""
+
+    sizes: tuple[float, float] | None
+    steps: list[int]
+
+    @classmethod
+    def of(
+        cls, parts: Parts, sizes: ArrayLike | None, rotations: ArrayLike | None
+    ) -> "SearchRange":
+        steps = parts.rotations.ravel().tolist()
+        if rotations is not None:
+            low, high = _interval("rotations", rotations, -720, 720)
+            first, last = np.round(np.deg2rad([low, high]) / ROTATION_STEP).astype(int)
+            steps = list(range(first, last + 1))[:ROTATION_STEPS]
+        return cls(
+            None if sizes is None else _interval("sizes", sizes, _SMALLEST_SIZE, np.inf), steps
+        )
+
+    def sizes_in(self, parts: Parts, image: Image) -> tuple[float, float]:
+        diagonal = float(np.hypot(*image.shape[:2]))
+        if self.sizes is None:
+            ratio = diagonal / parts.image_diagonal
+            smallest = parts.smallest * max(min(ratio, 1), ratio / _WIDEST_VIEW)
+            largest = parts.largest * max(ratio, 1)
+        else:
+            smallest, largest = self.sizes
+            if smallest * _MOST_SIZES_ACROSS < diagonal:
+                raise ValueError(
+                    f"sizes starts at {smallest:g} px, but must be at least 1/{_MOST_SIZES_ACROSS} "
+                    f"of the image's diagonal, {diagonal:.0f} px; fit crops of the image instead"
+                )
+        smallest = min(max(smallest, diagonal / _MOST_SIZES_ACROSS), 2 * diagonal)
+        return smallest, max(smallest, min(largest, 1.5 * diagonal))
+
+
+def _interval(name: str, values: ArrayLike, lowest: float, highest: float) -> tuple[float, float]:
+    low, high = float_array(name, values, 2, finite=False).tolist()
+    if not lowest <= low <= high <= highest or np.isinf(low):
+        raise ValueError(f"{name} is ({low}, {high}), but must rise, within {lowest} to {highest}")
+    return low, high
+
+
+def _spread_out(smallest: float, largest: float, factor: float) -> Floats:
+    """The middles of the fewest equal ranges, each spanning ``factor`` at most."""
+    count = max(1, int(np.ceil(np.log(largest / smallest) / np.log(factor))))
+    return np.asarray(smallest * (largest / smallest) ** ((np.arange(count) + 0.5) / count))
+
+
+def _box_poses(
+    parts: Parts, image: Image, box: ArrayLike, steps: list[int]
+) -> list[tuple[complex, complex]]:
+    placements = to_complex(parts.placements)
+    return [
+        _core.pose_in_box(placements[step % ROTATION_STEPS].tolist(), box, image) for step in steps
+    ]
+
+
+def tiled_guesses(
+    parts: Parts, image: Image, box: ArrayLike | None, scope: SearchRange
+) -> list[Guess]:
+    """With no first pass, frames of +-30 degrees and a factor of 2 in size cover the range."""
+    left, steps = sorted(scope.steps), []
+    while left:
+        covered = [step for step in left if step <= left[0] + 4]
+        steps.append((covered[0] + covered[-1]) // 2)
+        left = left[len(covered) :]
+    if box is not None:
+        mean = to_complex(parts.shape_model.mean)
+        return [
+            Guess(turn, turn * mean + shift) for turn, shift in _box_poses(parts, image, box, steps)
+        ]
+    smallest, largest = scope.sizes_in(parts, image)
+    sizes = _spread_out(smallest, largest, 2.0)
+    half = (largest / smallest) ** (0.5 / len(sizes))
+    scales = min(PAPER_SCALES[0], 1 / half), max(PAPER_SCALES[1], half)
+    turns = np.outer(sizes, np.exp(1j * ROTATION_STEP * np.array(steps)))
+    return [Guess(turn, None, scales) for turn in turns.ravel().tolist()]
+
+
+class FirstPass:
+    """Sweeps the most distinctive landmarks over the image, at each size and rotation."""
+
+    def __init__(self, parts: Parts, level: Level) -> None:
+        if level.hog is None or level.hog.cell_sizes.size != 1:
+            raise ValueError("the first pass needs HOG costs of one cell size")
+        self._parts = parts
+        self._mean = to_complex(parts.shape_model.mean)
+        self._sweep = _core.Sweep(
+            level.hog.histogram.compile(),
+            level.hog.cell_sizes[0],
+            level.hog.weights,
+            level.hog.biases,
+            FIRST_PASS_SIZE * parts.shape_model.mean[level.landmarks],
+            FIRST_PASS_STEP,
+            _MOVE_COST,
+        )
+
+    def guesses(
+        self, image: Image, box: ArrayLike | None, scope: SearchRange
+    ) -> Iterator[tuple[complex, Complexes]]:
+        """The best turn and shape for each size and rotation, the cheapest first."""
+        if box is None:
+            found = self._search_image(image, scope)
+        else:
+            # The frame's margin lets the object lie about a sixth of its size off the box.
+            x0, y0, x1, y1 = extent(to_points(self._mean)) + 0.25 * np.array([-1, -1, 1, 1])
+            reach = np.array([complex(x0, y0), complex(x1, y1)])
+            found = [
+                self._run(image, turn * factor, shift + turn * factor * reach)
+                for turn, shift in _box_poses(self._parts, image, box, scope.steps)
+                for factor in _BOX_SIZES
+            ]
+        found = sorted((item for item in found if np.isfinite(item[0])), key=lambda item: item[0])
+        return ((turn, turn * self._mean + centre) for _, turn, centre in found)
+
+    def _search_image(
+        self, image: Image, scope: SearchRange
+    ) -> list[tuple[float, complex, complex]]:
+        found = []
+        height, width = image.shape[:2]
+        for size in _spread_out(*scope.sizes_in(self._parts, image), SIZE_STEP).tolist():
+            # All rotations are taken from one reduced copy, so a large photo is read once a size.
+            scale = max(1.0, size / FIRST_PASS_SIZE)
+            shift = (scale - 1) / 2 * (1 + 1j)
+            sides = (max(8, round(side / scale)) for side in (width, height))
+            reduced = _core.resample(image, scale, shift, *sides)
+            for step in scope.steps:
+                turn = size / scale * np.exp(1j * ROTATION_STEP * step)
+                cost, turn, centre = self._run(reduced, turn, image_corners(reduced))
+                found.append((cost, turn * scale, centre * scale + shift))
+        return found
+
+    def _run(
+        self, image: Image, turn: complex, corners: Complexes
+    ) -> tuple[float, complex, complex]:
+        """Sweep the frame that holds ``corners``, for an object of the pose ``turn``."""
+        per_pixel = turn / FIRST_PASS_SIZE
+        points = (corners / per_pixel).tolist()
+        x, y = [point.real for point in points], [point.imag for point in points]
+        width, height = (max(8, int(max(values) - min(values)) + 1) for values in (x, y))
+        cost, centre = self._sweep.run(
+            image, per_pixel, per_pixel * complex(min(x), min(y)), width, height
+        )
+        return cost, turn, centre

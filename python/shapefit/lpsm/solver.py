@@ -1,0 +1,113 @@
+"""Linear programs by columns, solved by HiGHS."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from shapefit._types import Floats, Ints
+
+Doubles: TypeAlias = NDArray[np.float64]
+
+
+# "threads" stays as it is: HiGHS fails if it differs from a thread's first run.
+_OPTIONS: dict[str, bool | str] = {"output_flag": False, "presolve": "off", "solver": "simplex"}
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Variables with their costs, bounds and sparse coefficients."""
+
+    costs: Doubles
+    lower: Doubles
+    upper: Doubles
+    counts: Ints  # of each one's coefficients
+    rows: Ints
+    values: Doubles
+
+    @classmethod
+    def of(
+        cls, rows: ArrayLike, values: Floats, costs: Floats | float, lower: float, upper: float
+    ) -> "Columns":
+        """``values`` is ``(columns, k)``; the rest are broadcast to it. Zeros are left out."""
+        used = abs(values) > 1e-8
+        zeros = np.zeros(len(values))
+        rows = np.broadcast_to(rows, values.shape)
+        return cls(
+            zeros + costs,
+            zeros + lower,
+            zeros + upper,
+            used.sum(1),
+            rows[used],
+            values[used].astype(float),
+        )
+
+    @classmethod
+    def join(cls, groups: Sequence["Columns"]) -> "Columns":
+        fields = zip(*(vars(group).values() for group in groups), strict=True)
+        return cls(*map(np.concatenate, fields))
+
+
+class Solver:
+    """One fit's programs, and a tally of the work. Not for sharing between threads."""
+
+    def __init__(self) -> None:
+        import highspy
+
+        self._highspy = highspy
+        self._highs = highspy.Highs()  # type: ignore[no-untyped-call]
+        for option, value in _OPTIONS.items():
+            self._check(self._highs.setOptionValue(option, value), f"set {option}")
+        self.programs = 0
+        self.iterations = 0
+        self.seconds = 0.0
+
+    def _check(self, status: object, action: str) -> None:
+        if status != self._highspy.HighsStatus.kOk:
+            raise RuntimeError(f"HiGHS could not {action}: {status}")
+
+    def load(self, columns: Columns, row_lower: Doubles, row_upper: Doubles) -> None:
+        count = len(columns.costs)
+        starts = np.concatenate([[0], np.cumsum(columns.counts)])
+        # highspy reads these arrays without checking their lengths.
+        assert count == len(columns.lower) == len(columns.upper) == len(columns.counts)
+        assert starts[-1] == len(columns.rows) == len(columns.values)
+        assert len(row_lower) == len(row_upper)
+        status = self._highs.passModel(
+            count,
+            len(row_lower),
+            len(columns.values),
+            int(self._highspy.MatrixFormat.kColwise),
+            int(self._highspy.ObjSense.kMinimize),
+            0.0,
+            columns.costs,
+            columns.lower,
+            columns.upper,
+            row_lower,
+            row_upper,
+            starts.astype(np.int32),
+            columns.rows.astype(np.int32),
+            columns.values,
+            np.zeros(count, np.int32),
+        )
+        self._check(status, "load the program")
+
+    def set_upper(self, column: int, upper: float) -> None:
+        """Bound a variable by 0 and ``upper``. The next solution starts from the last basis."""
+        self._check(self._highs.changeColBounds(column, 0.0, upper), "change a bound")
+
+    def solve(self) -> tuple[float, Floats]:
+        """The optimum and the variables' values. Our programs are always feasible and bounded."""
+        began = time.perf_counter()
+        self._check(self._highs.run(), "solve the program")
+        self.seconds += time.perf_counter() - began
+        status = self._highs.getModelStatus()
+        if status != self._highspy.HighsModelStatus.kOptimal:
+            raise RuntimeError(f"HiGHS found no optimum: {self._highs.modelStatusToString(status)}")
+        info = self._highs.getInfo()
+        self.programs += 1
+        self.iterations += info.simplex_iteration_count
+        return info.objective_function_value, np.array(self._highs.getSolution().col_value)
