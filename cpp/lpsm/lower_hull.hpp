@@ -22,7 +22,8 @@ std::vector<Candidate> candidates_within(const std::array<double, 4>& region, co
 
 // The vertices of the lower convex hull of (x, y, cost) that a plane with both slopes within
 // +-max_slope can touch. The LP's duals are such slopes, so it has the same optimum over these as
-// over all candidates. Collinear and coincident candidates need no special care.
+// over all candidates. Collinear and coincident candidates need no special care. The cheapest
+// vertex comes first.
 std::vector<Candidate> lower_hull(std::vector<Candidate> candidates, double max_slope);
 
 }  // namespace shapefit::lpsm

@@ -137,8 +137,9 @@ class Program:
         count = len(self.landmarks)
         owners = vertices[:, 0].astype(int)
         points = vertices[:, 1] + 1j * vertices[:, 2]
-        # As X 1 = 1, each landmark's candidates may be measured from its first.
-        origins = points[np.searchsorted(owners, np.arange(count))]
+        # As X 1 = 1, each landmark's candidates may be measured from its cheapest, which is first.
+        cheapest = np.searchsorted(owners, np.arange(count))
+        origins = points[cheapest]
         moves = (origins[owners] - points)[:, None] * self._signs[owners]
         x_rows = count + self._residuals[owners]
         assignments = Columns.of(
@@ -160,7 +161,15 @@ class Program:
         lower = upper.copy()
         lower[self._scale_row], upper[self._scale_row] = scales
         lower[self._scale_row + 1 :][: len(self._limits)] = -np.inf
-        solver.load(Columns.join([turns, self._fixed_columns, assignments]), lower, upper)
+        columns = Columns.join([turns, self._fixed_columns, assignments])
+        solver.load(columns, lower, upper)
+        # With each landmark on its cheapest vertex, the dual simplex has a third less to do.
+        ties = np.arange(len(self._ties))
+        solver.start_from(
+            columns,
+            np.concatenate([len(columns.costs) - len(owners) + cheapest, len(rays) + ties]),
+            np.concatenate([np.arange(count), self._row_count - 1 - ties]),
+        )
         if self._joined:
             cost, values = solver.solve()
         else:

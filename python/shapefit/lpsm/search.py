@@ -1,7 +1,10 @@
 """Which poses a fit considers, and the first pass that chooses among them."""
 
+import cmath
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,12 +20,15 @@ FIRST_PASS_SIZE = 72.0  # the object's diagonal in its frames
 FIRST_PASS_CELL = 8
 FIRST_PASS_STEP = 4
 SIZE_STEP = 1.17
+_HALF = 0.5 + 0.5j
 _MOVE_COST = 0.05
 _BOX_SIZES = (1 / SIZE_STEP, 1, SIZE_STEP)
 # An image up to this many times the usual size may be a wider view at the usual scale.
 _WIDEST_VIEW = 2.0
 _SMALLEST_SIZE = 8.0
 _MOST_SIZES_ACROSS = 100
+
+_Place: TypeAlias = tuple[float, complex, complex]  # a cost, a turn and a centre
 
 
 @dataclass(frozen=True)
@@ -106,6 +112,14 @@ def tiled_guesses(
     return [Guess(turn, None, scales) for turn in turns.ravel().tolist()]
 
 
+def _reduced(image: Image, scale: float) -> tuple[Image, float]:
+    """The image shrunk about its corner, and by how much. It is never enlarged."""
+    if scale < 1.01:
+        return image, 1.0
+    height, width = (max(8, round(side / scale)) for side in image.shape[:2])
+    return _core.resample(image, scale, (scale - 1) * _HALF, width, height), scale
+
+
 class FirstPass:
     """Sweeps the most distinctive landmarks over the image, at each size and rotation."""
 
@@ -127,41 +141,51 @@ class FirstPass:
     def guesses(
         self, image: Image, box: ArrayLike | None, scope: SearchRange
     ) -> Iterator[tuple[complex, Complexes]]:
-        """The best turn and shape for each size and rotation, the cheapest first."""
-        if box is None:
-            found = self._search_image(image, scope)
-        else:
-            # The frame's margin lets the object lie about a sixth of its size off the box.
-            x0, y0, x1, y1 = extent(to_points(self._mean)) + 0.25 * np.array([-1, -1, 1, 1])
-            reach = np.array([complex(x0, y0), complex(x1, y1)])
-            found = [
-                self._run(image, turn * factor, shift + turn * factor * reach)
-                for turn, shift in _box_poses(self._parts, image, box, scope.steps)
-                for factor in _BOX_SIZES
-            ]
-        found = sorted((item for item in found if np.isfinite(item[0])), key=lambda item: item[0])
-        return ((turn, turn * self._mean + centre) for _, turn, centre in found)
+        """The best turn and shape for each size and rotation, the likeliest first."""
+        if box is not None:
+            yield from self._ranked(self._search_box(image, box, scope.steps))
+            return
+        sizes = _spread_out(*scope.sizes_in(self._parts, image), SIZE_STEP)
+        # A large photo most likely frames its object as the training images do. Those sizes are
+        # also the cheapest to sweep, and if their best place is sure, the rest are never needed.
+        ratio = np.hypot(*image.shape[:2]) / self._parts.image_diagonal
+        usual = (sizes >= self._parts.smallest * ratio) & (ratio > _WIDEST_VIEW)
+        found = self._search_image(image, sizes[usual], scope.steps)
+        yield from islice(self._ranked(found), 1)
+        yield from self._ranked(found + self._search_image(image, sizes[~usual], scope.steps))
 
-    def _search_image(
-        self, image: Image, scope: SearchRange
-    ) -> list[tuple[float, complex, complex]]:
+    def _ranked(self, found: list[_Place]) -> Iterator[tuple[complex, Complexes]]:
+        for cost, turn, centre in sorted(found, key=lambda place: place[0]):
+            if np.isfinite(cost):
+                yield turn, turn * self._mean + centre
+
+    def _search_box(self, image: Image, box: ArrayLike, steps: list[int]) -> list[_Place]:
+        # This margin holds the blocks, and lets the object lie a little off its box.
+        x0, y0, x1, y1 = extent(to_points(self._mean)) + 0.25 * np.array([-1, -1, 1, 1])
+        corners = np.array([complex(x0, y0), complex(x1, y1)])
+        return [
+            self._run(image, turn * factor, shift + turn * factor * corners)
+            for turn, shift in _box_poses(self._parts, image, box, steps)
+            for factor in _BOX_SIZES
+        ]
+
+    def _search_image(self, image: Image, sizes: Floats, steps: list[int]) -> list[_Place]:
+        if len(sizes) == 0:
+            return []
         found = []
-        height, width = image.shape[:2]
-        for size in _spread_out(*scope.sizes_in(self._parts, image), SIZE_STEP).tolist():
-            # All rotations are taken from one reduced copy, so a large photo is read once a size.
-            scale = max(1.0, size / FIRST_PASS_SIZE)
-            shift = (scale - 1) / 2 * (1 + 1j)
-            sides = (max(8, round(side / scale)) for side in (width, height))
-            reduced = _core.resample(image, scale, shift, *sides)
-            for step in scope.steps:
-                turn = size / scale * np.exp(1j * ROTATION_STEP * step)
-                cost, turn, centre = self._run(reduced, turn, image_corners(reduced))
-                found.append((cost, turn * scale, centre * scale + shift))
+        # The image is read once, and all rotations of a size are taken from one reduced copy.
+        base, base_scale = _reduced(image, sizes[0] / FIRST_PASS_SIZE)
+        for size in sizes.tolist():
+            reduced, scale = _reduced(base, size / base_scale / FIRST_PASS_SIZE)
+            scale *= base_scale
+            corners = image_corners(reduced)
+            for step in steps:
+                turn = cmath.rect(size / scale, ROTATION_STEP * step)
+                cost, turn, centre = self._run(reduced, turn, corners)
+                found.append((cost, turn * scale, (centre + _HALF) * scale - _HALF))
         return found
 
-    def _run(
-        self, image: Image, turn: complex, corners: Complexes
-    ) -> tuple[float, complex, complex]:
+    def _run(self, image: Image, turn: complex, corners: Complexes) -> _Place:
         """Sweep the frame that holds ``corners``, for an object of the pose ``turn``."""
         per_pixel = turn / FIRST_PASS_SIZE
         points = (corners / per_pixel).tolist()

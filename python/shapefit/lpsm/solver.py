@@ -95,6 +95,20 @@ class Solver:
         )
         self._check(status, "load the program")
 
+    def start_from(self, columns: Columns, basic: Ints, tight_rows: Ints) -> None:
+        """Start with the variables ``basic`` in the basis, in place of as many rows' slacks."""
+        kinds = self._highspy.HighsBasisStatus
+        statuses = np.array([kinds.kLower, kinds.kZero, kinds.kBasic], dtype=object)
+        of_columns = np.isinf(columns.lower).astype(int)
+        of_columns[basic] = 2
+        of_rows = np.full(self._highs.getNumRow(), 2)
+        of_rows[tight_rows] = 0
+        basis = self._highspy.HighsBasis()
+        basis.col_status = statuses[of_columns].tolist()
+        basis.row_status = statuses[of_rows].tolist()
+        basis.alien = False
+        self._check(self._highs.setBasis(basis), "take the starting basis")
+
     def set_upper(self, column: int, upper: float) -> None:
         """Bound a variable by 0 and ``upper``. The next solution starts from the last basis."""
         self._check(self._highs.changeColBounds(column, 0.0, upper), "change a bound")
