@@ -45,6 +45,7 @@ class Fit:
     iterates, scores : with ``trace=True``, the start and the shape after each step,
         ``(iterations + 1, landmarks, 2)``, and their scores. Where a fit from a box tries several
         rotations, these and ``iterations`` cover the last pass, which starts from the best of them.
+        An LPSM has no start, and keeps one shape and score for each iteration.
     error : why an item of a batch failed
     matching : from an LPSM, the matched points, the cost and the solver's statistics
     """

@@ -26,7 +26,9 @@ def test_the_seed_alone_decides_the_model(figures, tmp_path, capsys):
 def test_the_paper_preset_takes_fixed_steps_until_they_are_small(figures, unseen):
     paper = sf.BDMSettings.paper()
     assert (paper.stages[0].classifiers, paper.stages[0].negatives) == (200, 27)
-    stage = replace(paper.stages[0], classifiers=12, cell_sizes=(7,), iterations=500)
+    stage = replace(
+        paper.stages[0], classifiers=12, cell_sizes=(7,), iterations=500, fixed_step=1.0
+    )
     model = sf.BDM.train(figures[:25], settings=replace(paper, size=60, stages=(stage,)))
     image, start = unseen.images[0], unseen.shapes[0] + 1
     fit = model.fit(image, start=start, trace=True)

@@ -79,16 +79,53 @@ def test_each_form_of_a_picture_gives_the_same_fit(lpsm, unseen):
     [
         np.zeros((160, 112)),
         np.full((8, 8, 3), 200, np.uint8),
+        np.random.default_rng(0).normal(128, 2, (160, 112)).astype(np.uint8),
         np.mgrid[:160, :112][0],
         np.random.default_rng(0).random((160, 112)),
         np.random.default_rng(0).random((9, 2000)),
         clutter(112, 160, np.random.default_rng(0)),
     ],
-    ids=["black", "tiny", "ramp", "noise", "strip", "clutter"],
+    ids=["black", "tiny", "wall", "ramp", "noise", "strip", "clutter"],
 )
 def test_a_picture_without_the_object_raises_not_found(lpsm, image):
     with pytest.raises(sf.NotFound, match="no object was found"):
         lpsm.fit(image)
+
+
+def test_the_caller_may_set_the_least_score(lpsm, unseen):
+    noise = np.random.default_rng(0).random((160, 112))
+    assert lpsm.fit(noise, min_score=-np.inf).score < lpsm.info()["min_score"]
+    with pytest.raises(sf.NotFound, match=r"under min_score, 5\.00"):
+        lpsm.fit(unseen.images[0], unseen.boxes[0, 0], min_score=5)
+
+
+def test_a_search_past_the_limit_is_refused(lpsm):
+    with pytest.raises(ValueError, match="the limit for this image and model is 50 px"):
+        lpsm.fit(np.broadcast_to(0.0, (3000, 4000)), sizes=(10, 99))
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"appearance": "mrc"}, "needs grid_step=None"),
+        ({"appearance": "mrc", "grid_step": None}, "None or positive"),
+        ({"cell_sizes": (4.0,)}, "whole number"),
+        ({"radii": (4, 9)}, "a radius is 9"),
+    ],
+)
+def test_bad_settings_are_named(changes, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        sf.LevelSettings(**changes)
+
+
+def test_three_landmarks_and_missing_ones_train(figures):
+    shapes = figures.shapes[:20, [0, 2, 8, 5]].copy()
+    shapes[::4, 3] = np.nan
+    for count in (3, 4):
+        model = sf.LPSM.train(sf.Dataset(figures.images[:20], shapes[:, :count]))
+        assert (
+            error(model.fit(figures.images[1], start=shapes[1, :count] + 1), shapes[1, :count]) < 5
+        )
 
 
 def test_a_blank_picture_is_not_found_from_a_box_or_start_either(lpsm, unseen):
@@ -115,6 +152,9 @@ def test_a_batch_marks_failures_and_equals_single_fits(lpsm, unseen):
         ({"box": (50, 9, 9, 90)}, "inverted"),
         ({"start": np.full((14, 2), np.nan)}, "not finite"),
         ({"sizes": (90, 50)}, "sizes is"),
+        ({"sizes": (50, 90), "box": (9, 9, 50, 90)}, "sizes is for a search"),
+        ({"rotations": (0, 9), "start": np.ones((14, 2))}, "rotations cannot"),
+        ({"min_score": np.nan}, "min_score is nan"),
         ({"sizes": 50}, "sizes must have shape"),
         ({"rotations": (0, np.nan)}, "rotations is"),
     ],

@@ -4,6 +4,7 @@ import csv
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -41,6 +42,7 @@ _IMAGES_PER_BATCH = 128
 @click.option(
     "--rotations", type=float, nargs=2, metavar="MIN MAX", help="Its rotation in degrees (LPSM)."
 )
+@click.option("--min-score", type=float, help="A lower score is no object (LPSM).")
 @options.threads_option
 @options.progress_option
 @options.force_option
@@ -53,6 +55,7 @@ def fit(
     search: bool,
     sizes: tuple[float, float] | None,
     rotations: tuple[float, float] | None,
+    min_score: float | None,
     threads: int | None,
     progress: bool,
     force: bool,
@@ -62,14 +65,18 @@ def fit(
     An LPSM searches the images that have no box. An image that cannot be fitted is reported,
     the rest are done, and the exit status is 1.
     """
+    search = search or bool(sizes)
     if sum(map(bool, (box, boxes_file, search))) > 1:
-        raise click.UsageError("give only one of --box, --boxes and --search")
+        raise click.UsageError(
+            "give only one of --box, --boxes and --search (which --sizes implies)"
+        )
     loaded = load(model)
-    scope = {
-        name: value for name, value in {"sizes": sizes, "rotations": rotations}.items() if value
+    given_scope = {"sizes": sizes, "rotations": rotations, "min_score": min_score}
+    scope: dict[str, Any] = {
+        name: value for name, value in given_scope.items() if value is not None
     }
     if (search or scope) and not loaded.searches:
-        raise ValueError(f"{model} needs boxes; --search, --sizes and --rotations are for an LPSM")
+        raise ValueError(f"{model} needs boxes; the options of a search are for an LPSM")
     files = _image_files(images)
     tables = {} if box or search else _box_tables(files, boxes_file, not loaded.searches)
     boxes = {file: [box] if box else [] for file in files}
@@ -140,7 +147,7 @@ def _fit_files(
         batch = files[first : first + _IMAGES_PER_BATCH]
         images = [file for file in batch for _ in boxes[file]]
         all_boxes = [box for file in batch for box in boxes[file]]
-        from_boxes = iter(fit_many(images, all_boxes))
+        from_boxes = iter(fit_many(images, all_boxes) if images else ())
         searched = iter(fit_many([file for file in batch if not boxes[file]]) if searches else ())
         for file in batch:
             given: Sequence[Box | None] = boxes[file] or (None,)

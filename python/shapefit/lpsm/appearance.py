@@ -8,13 +8,19 @@ from typing import TypeVar
 
 import numpy as np
 
-from shapefit import _core
-from shapefit._types import Floats, Ints
+from shapefit._types import Floats, Image, Ints
 from shapefit.data.dataset import Dataset
 from shapefit.data.synthetic import clutter
 from shapefit.hog import HistogramOptions
 from shapefit.lpsm import patch_costs, search
-from shapefit.lpsm.hog_costs import CELLS, HogCosts, histogram_options, integrate, learn_hog_costs
+from shapefit.lpsm.hog_costs import (
+    CELLS,
+    HogCosts,
+    histogram_options,
+    integrate,
+    pit_moments,
+    regress_pits,
+)
 from shapefit.lpsm.parts import Level
 from shapefit.lpsm.patch_costs import PatchCosts
 from shapefit.lpsm.settings import LevelSettings
@@ -25,7 +31,8 @@ from shapefit.training.frames import FramePlan, plan_frames, read_frames, simila
 FIRST_PASS_LANDMARKS = 16
 _LANDMARKS_PER_TASK = 8
 _DECOY_FRAMES = 60
-_MOST_PATCH_FRAMES = 1200
+_FRAMES_AT_ONCE = 48
+_MOST_FRAMES = 1200  # more add little, unless the settings ask for them
 # The width of the pit that a HOG cost is fitted to, as a share of the trust radius.
 _PIT = 0.4
 _WIDEST_RADIUS = 8.0
@@ -49,11 +56,12 @@ class Learner:
         size, step = search.FIRST_PASS_SIZE, search.FIRST_PASS_STEP
         # Unsigned bins carry over better to new backgrounds.
         options = histogram_options(signed=False)
-        convert = partial(integrate, options=options)
-        plan, frames = self._read(size, (0.02, 0.06, 0.1), self.frames, 0.4 * size, convert)
+        plan, frames = self._read(size, (0.02, 0.06, 0.1), self.frames, 0.4 * size, _compact)
         # Seen too large, a part of the object is the likeliest thing to pass for the whole.
-        too_large = self._read(1.7 * size, (0.02, 0.15, 0.25), _DECOY_FRAMES, 0.2 * size, convert)
-        decoys = [convert(clutter(plan.width, plan.height, self.rng)) for _ in range(_DECOY_FRAMES)]
+        too_large = self._read(1.7 * size, (0.02, 0.15, 0.25), _DECOY_FRAMES, 0.2 * size, _compact)
+        decoys = [
+            _compact(clutter(plan.width, plan.height, self.rng)) for _ in range(_DECOY_FRAMES)
+        ]
         decoys += [too_large[1][i] for i in self.rng.choice(len(too_large[1]), 2 * _DECOY_FRAMES)]
         decoys = [decoys[i] for i in self.rng.choice(len(decoys), len(frames) // 2)]
 
@@ -73,8 +81,7 @@ class Learner:
         radius = min(settings.radii[0], _WIDEST_RADIUS)
         margin = radius + CELLS / 2 * max(settings.cell_sizes)
         options = histogram_options(settings.signed)
-        convert = partial(integrate, options=options)
-        plan, frames = self._read(settings.size, (0.01, 0.03, 0.03), self.frames, margin, convert)
+        plan, frames = self._read(settings.size, (0.01, 0.03, 0.03), self.frames, margin, _compact)
         # Five probes on each frame lie in the pit, and seven all over the trust region.
         spreads = np.repeat([0.6 * _PIT, 0.8], [5, 7])[:, None] * radius
         offsets = self.rng.normal(0, spreads, (*plan.points.shape[:2], 12, 2))
@@ -94,12 +101,15 @@ class Learner:
     ) -> tuple[FramePlan, list[_Frame]]:
         model = ShapeModel(size * self.model.mean, self.model.modes, size * self.model.spreads)
         spreads = similarity_spreads(model, *jitter)
-        plan = plan_frames(model, self.hands, spreads, count, margin, self.rng)
+        plan = plan_frames(model, self.hands, spreads, count, margin, self.rng, _MOST_FRAMES)
         return plan, read_frames(self.data, plan, convert, self.threads, self.advance)
 
-    def _by_landmarks(self, learn: Callable[[slice], _Result], at_once: int) -> list[_Result]:
+    def _groups(self, at_once: int) -> list[slice]:
         count = len(self.model.mean)
-        groups = [slice(first, min(first + at_once, count)) for first in range(0, count, at_once)]
+        return [slice(first, min(first + at_once, count)) for first in range(0, count, at_once)]
+
+    def _by_landmarks(self, learn: Callable[[slice], _Result], at_once: int) -> list[_Result]:
+        groups = self._groups(at_once)
         results = []
         with ThreadPoolExecutor(self.threads) as pool:
             for group, result in zip(groups, pool.map(learn, groups), strict=True):
@@ -111,17 +121,31 @@ class Learner:
     def _hog(
         self,
         options: HistogramOptions,
-        frames: list[_core.IntegralHistogram],
+        frames: list[Image],
         truths: Floats,
         probes: Floats,
         cell_sizes: tuple[int, ...],
         width: float,
     ) -> tuple[HogCosts, Floats]:
-        def learn(part: slice) -> tuple[Floats, Floats, Floats]:
-            return learn_hog_costs(frames, truths[:, part], probes[:, part], cell_sizes, width)
-
-        parts = zip(*self._by_landmarks(learn, _LANDMARKS_PER_TASK), strict=True)
-        weights, biases, merits = (np.concatenate(part, dtype=np.float32) for part in parts)
+        groups = self._groups(_LANDMARKS_PER_TASK)
+        sums: list[Floats] = [np.zeros(())] * len(groups)
+        with ThreadPoolExecutor(self.threads) as pool:
+            # Histograms are several times the size of their frames, so only a few exist at once.
+            for first in range(0, len(frames), _FRAMES_AT_ONCE):
+                some = slice(first, first + _FRAMES_AT_ONCE)
+                histograms = list(pool.map(partial(integrate, options=options), frames[some]))
+                moments = pool.map(
+                    partial(pit_moments, histograms, cell_sizes=cell_sizes, width=width),
+                    [truths[some, group] for group in groups],
+                    [probes[some, group] for group in groups],
+                )
+                sums = [total + more for total, more in zip(sums, moments, strict=True)]
+        learned = self._by_landmarks(
+            lambda group: regress_pits(sums[groups.index(group)]), _LANDMARKS_PER_TASK
+        )
+        weights, biases, merits = (
+            np.concatenate(part, dtype=np.float32) for part in zip(*learned, strict=True)
+        )
         return HogCosts(options, np.array(cell_sizes, np.int32), weights, biases), merits
 
     def _patches(self, settings: LevelSettings) -> tuple[PatchCosts, Floats]:
@@ -130,12 +154,11 @@ class Learner:
 
         # The search does not know the pose, so the patches see its variety.
         plan, frames = self._read(settings.size, (0.01, 0.08, 0.1), self.frames, 28.0, prepare)
-        used = self.rng.permutation(len(frames))[:_MOST_PATCH_FRAMES]
 
         def learn(part: slice) -> tuple[Floats, Floats, float]:
             mined = [
                 patch_costs.mine_patches(frames[i][0], frames[i][1], plan.points[i, part.start])
-                for i in used
+                for i in range(len(frames))
             ]
             targets, others = np.array([m[0] for m in mined]), np.vstack([m[1] for m in mined])
             return patch_costs.learn_subspace(
@@ -158,6 +181,12 @@ class Learner:
         if isinstance(costs, HogCosts):
             return Level(landmarks, edges.astype(np.int32), costs, None)
         return Level(landmarks, edges.astype(np.int32), None, costs)
+
+
+def _compact(frame: Floats) -> Image:
+    """The frame in 16 bits. One that is flat but for rounding stays flat."""
+    spread = max(float(np.ptp(frame)), 0.1 * float(abs(frame).max()), 1e-30)
+    return np.asarray((frame - frame.min()) * (65535 / spread), dtype=np.uint16)
 
 
 def most_distinctive(mean: Floats, merits: Floats, count: int | None) -> Ints:

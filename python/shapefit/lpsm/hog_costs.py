@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from shapefit import _core
-from shapefit._checks import float_array
+from shapefit._checks import check_range, float_array
 from shapefit._types import Floats, Ints
 from shapefit.hog import HistogramOptions
 
@@ -14,7 +14,6 @@ _BINS, _PITCH = 8, 2
 CELLS = 3
 _BLOCK_LENGTH = CELLS * CELLS * _BINS
 _RIDGE = 0.08
-_FRAMES_AT_ONCE = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +28,8 @@ class HogCosts:
     def __post_init__(self) -> None:
         length = len(float_array("cell_sizes", self.cell_sizes, "n")) * _BLOCK_LENGTH
         float_array("biases", self.biases, len(float_array("weights", self.weights, "n", length)))
+        for size in self.cell_sizes.tolist():
+            check_range("a cell size", size, 4, 64)
 
     def __len__(self) -> int:
         return len(self.weights)
@@ -65,37 +66,38 @@ def on_lattice(points: Floats, step: int = _PITCH) -> Floats:
     return np.asarray(np.round((points + 0.5) / step) * step - 0.5)
 
 
-def learn_hog_costs(
+def pit_moments(
     frames: Sequence[_core.IntegralHistogram],
     truths: Floats,
     probes: Floats,
     cell_sizes: Sequence[int],
     width: float,
-) -> tuple[Floats, Floats, Floats]:
-    """Ridge regression of a Gaussian pit round each landmark.
+) -> Floats:
+    """Each landmark's sums of products of (blocks, a Gaussian pit round the truth, 1).
 
-    Returns the weights, the biases and the share of the variance that they explain.
     ``truths`` is ``(frames, landmarks, 2)``, infinite where a frame shows no object, and ``probes``
-    ``(frames, landmarks, n, 2)``. An ambiguous landmark gets a shallow pit, and so counts for less.
+    ``(frames, landmarks, n, 2)``.
     """
     probes = on_lattice(probes)
-    targets = -np.exp(-0.5 * np.sum((probes - truths[:, :, None]) ** 2, axis=-1) / width**2)
+    pits = -np.exp(-0.5 * np.sum((probes - truths[:, :, None]) ** 2, axis=-1) / width**2)
     landmarks, count = probes.shape[1:3]
     length = len(cell_sizes) * _BLOCK_LENGTH
-    moments = np.zeros((landmarks, length + 2, length + 2))
-    for first in range(0, len(frames), _FRAMES_AT_ONCE):
-        numbers = range(len(frames))[first : first + _FRAMES_AT_ONCE]
-        rows = np.ones((landmarks, len(numbers), count, length + 2), np.float32)
-        for place, number in enumerate(numbers):
-            points = probes[number].reshape(-1, 2)
-            blocks = [
-                frames[number].blocks(points, size, size, CELLS, False) for size in cell_sizes
-            ]
-            rows[:, place, :, :length] = np.hstack(blocks).reshape(landmarks, count, length)
-            rows[:, place, :, length] = targets[number]
-        for landmark, samples in enumerate(rows.reshape(landmarks, -1, length + 2)):
-            moments[landmark] += samples.T @ samples
-    moments /= len(frames) * count
+    rows = np.ones((landmarks, len(frames), count, length + 2), np.float32)
+    for number, frame in enumerate(frames):
+        points = probes[number].reshape(-1, 2)
+        blocks = [frame.blocks(points, size, size, CELLS, False) for size in cell_sizes]
+        rows[:, number, :, :length] = np.hstack(blocks).reshape(landmarks, count, length)
+        rows[:, number, :, length] = pits[number]
+    return np.array([samples.T @ samples for samples in rows.reshape(landmarks, -1, length + 2)])
+
+
+def regress_pits(sums: Floats) -> tuple[Floats, Floats, Floats]:
+    """Ridge regression on `pit_moments`: weights, biases and the share of variance explained.
+
+    An ambiguous landmark gets a shallow pit, and so counts for less in a fit.
+    """
+    length = sums.shape[1] - 2
+    moments = sums / sums[:, -1:, -1:]
     means = moments[:, -1, :-1]
     covariances = moments[:, :-1, :-1] - means[:, :, None] * means[:, None]
     scatter, cross = covariances[:, :-1, :-1], covariances[:, :-1, -1]

@@ -1,11 +1,14 @@
 """Shape fitting by linear programming."""
 
+import math
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import Any
 
 from numpy.typing import ArrayLike
 
+from shapefit._checks import check_range
 from shapefit.data.images import ImageSource, load_image
 from shapefit.lpsm import training
 from shapefit.lpsm.fitting import Fitter
@@ -48,6 +51,7 @@ class LPSM(Model):
         trace: bool = False,
         sizes: ArrayLike | None = None,
         rotations: ArrayLike | None = None,
+        min_score: float | None = None,
     ) -> Fit:
         """Find the best object, or raise `NotFound`. A box or a start narrows the search.
 
@@ -58,23 +62,46 @@ class LPSM(Model):
             whole image. By default these follow the training set and the image's size.
         rotations : the range to search, in degrees clockwise from the training objects' average;
             ``(-180, 180)`` is the full circle. By default, 30 each way and those seen in training.
+        min_score : a lower score is no object. The default for a whole image is learned in
+            training and shown by `info`; ``-inf`` takes the best shape however poor.
         """
         if box is not None and start is not None:
             raise ValueError("LPSM.fit takes either a box or a start, not both")
-        fit = self._fit(image, box, start, SearchRange.of(self._parts, sizes, rotations))
+        scope = self._scope(box, start, sizes, rotations, min_score)
+        fit = self._fit(image, box, start, scope)
         if not trace:
             fit.iterates = fit.scores = None
         return fit
 
+    def _scope(
+        self,
+        box: object,
+        start: object,
+        sizes: ArrayLike | None,
+        rotations: ArrayLike | None,
+        min_score: float | None,
+    ) -> SearchRange:
+        if sizes is not None and (box is not None or start is not None):
+            raise ValueError("sizes is for a search; a box or a start gives the size itself")
+        if rotations is not None and start is not None:
+            raise ValueError("rotations cannot be used with a start, which gives the rotation")
+        if min_score is not None:
+            check_range("min_score", min_score, -math.inf, math.inf)
+        elif box is None and start is None:
+            min_score = self._parts.least_score
+        return replace(SearchRange.of(self._parts, sizes, rotations), min_score=min_score)
+
     def _fit(
         self, image: ImageSource, box: ArrayLike | None, start: ArrayLike | None, scope: SearchRange
     ) -> Fit:
-        fit = self._fitter.fit(load_image(image), box, start, scope)
-        if box is None and start is None and fit.score < self._parts.least_score:
-            raise NotFound(
-                f"no object was found: the best score is {fit.score:.2f}, but an object scores at "
-                f"least {self._parts.least_score:.2f}; is it of another size or rotation?"
-            )
+        pixels = load_image(image)
+        fit = self._fitter.fit(pixels, box, start, scope)
+        if scope.min_score is not None and fit.score < scope.min_score:
+            message = f"the best score, {fit.score:.2f}, is under min_score, {scope.min_score:.2f}"
+            if box is None and start is None:
+                smallest, largest = scope.sizes_in(self._parts, pixels)
+                message += f"; sizes of {smallest:.0f} to {largest:.0f} px were searched"
+            raise NotFound(f"no object was found: {message}")
         fit.names = self._names
         return fit
 
@@ -87,13 +114,14 @@ class LPSM(Model):
         *,
         sizes: ArrayLike | None = None,
         rotations: ArrayLike | None = None,
+        min_score: float | None = None,
     ) -> Fits:
         """`fit` for each image, or for each box or start, on every core.
 
         One image may serve all boxes. An item that fails, or has no object, is marked in the
         result, and the rest go on.
         """
-        scope = SearchRange.of(self._parts, sizes, rotations)
+        scope = self._scope(boxes, starts, sizes, rotations, min_score)
 
         def fit_arrays(pixels: list[Any], guesses: list[Any], team: int) -> Fits:
             fits = Fits.blank(len(pixels), self.landmarks)
@@ -102,7 +130,7 @@ class LPSM(Model):
                 box, start = (guesses[item], None) if starts is None else (None, guesses[item])
                 try:
                     fit = self._fit(pixels[item], box, start, scope)
-                except (NotFound, TypeError, ValueError) as error:
+                except (NotFound, RuntimeError, TypeError, ValueError) as error:
                     fits.errors[item] = str(error)
                 else:
                     fits.points[item], fits.scores[item] = fit.points, fit.score
@@ -118,6 +146,7 @@ class LPSM(Model):
         parts = self._parts
         return super().info() | {
             "levels": [level.appearance for level in parts.settings.levels],
+            "min_score": parts.least_score,
             "first_pass": parts.settings.first_pass,
             "sizes": [round(parts.smallest), round(parts.largest)],
             "rotations": (parts.rotations * 360 // ROTATION_STEPS).tolist(),

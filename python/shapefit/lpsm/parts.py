@@ -61,6 +61,8 @@ class Parts:
             len(self.levels) != len(self.settings.levels)
             or self.settings.first_pass != (self.first_pass is not None)
             or any(((level.landmarks < 0) | (level.landmarks >= count)).any() for level in levels)
+            or [level.hog is None for level in self.levels]
+            != [level.appearance != "hog" for level in self.settings.levels]
             or not np.array_equal(self.levels[-1].landmarks, np.arange(count))
         ):
             raise ValueError("the levels do not match the settings and the shape model")

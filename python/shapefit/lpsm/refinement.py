@@ -16,6 +16,7 @@ from shapefit.lpsm.solver import Solver
 from shapefit.shape.procrustes import extent, to_complex, to_points
 
 PAPER_SCALES = (0.7, 1.3)
+_NOISE_LEVELS = 2.5
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ def refine(
     width, height = np.maximum(np.ceil(highest - origin), 8).astype(int)
     shift = turn * complex(*origin)
     frame = _core.resample(image, turn, shift, width, height)
-    if np.ptp(frame) <= 1e-6 * abs(frame[0, 0]):
+    if _is_blank(frame, image):
         return
     centres = centres - origin
 
@@ -79,6 +80,13 @@ def refine(
         yield replace(
             solution, shape=turn * solution.shape + shift, matches=turn * solution.matches + shift
         )
+
+
+def _is_blank(frame: Floats, image: Image) -> bool:
+    """Flat, or a wall with a few grey levels of noise, which normalising would make look solid."""
+    deviation, level = float(frame.std(dtype=float)), abs(float(frame.mean(dtype=float)))
+    is_faint = image.dtype.kind in "iu" and deviation < min(_NOISE_LEVELS, 0.03 * level)
+    return is_faint or deviation <= 1e-7 * level
 
 
 def _candidate_points(

@@ -26,7 +26,9 @@ _BOX_SIZES = (1 / SIZE_STEP, 1, SIZE_STEP)
 # An image up to this many times the usual size may be a wider view at the usual scale.
 _WIDEST_VIEW = 2.0
 _SMALLEST_SIZE = 8.0
-_MOST_SIZES_ACROSS = 100
+# The longest diagonal of a frame that holds the whole image, with and without a first pass.
+_LONGEST_SWEEP = 7200
+_LONGEST_PROGRAM = 2500
 
 _Place: TypeAlias = tuple[float, complex, complex]  # a cost, a turn and a centre
 
@@ -37,6 +39,7 @@ class SearchRange:
 
     sizes: tuple[float, float] | None
     steps: list[int]
+    min_score: float | None = None
 
     @classmethod
     def of(
@@ -53,18 +56,21 @@ class SearchRange:
 
     def sizes_in(self, parts: Parts, image: Image) -> tuple[float, float]:
         diagonal = float(np.hypot(*image.shape[:2]))
+        least = diagonal * FIRST_PASS_SIZE / _LONGEST_SWEEP
+        if parts.first_pass is None:
+            least = diagonal * parts.settings.levels[0].size / _LONGEST_PROGRAM
         if self.sizes is None:
             ratio = diagonal / parts.image_diagonal
             smallest = parts.smallest * max(min(ratio, 1), ratio / _WIDEST_VIEW)
             largest = parts.largest * max(ratio, 1)
         else:
             smallest, largest = self.sizes
-            if smallest * _MOST_SIZES_ACROSS < diagonal:
+            if smallest < least:
                 raise ValueError(
-                    f"sizes starts at {smallest:g} px, but must be at least 1/{_MOST_SIZES_ACROSS} "
-                    f"of the image's diagonal, {diagonal:.0f} px; fit crops of the image instead"
+                    f"sizes starts at {smallest:g} px, but the limit for this image and model is "
+                    f"{np.ceil(least):.0f} px; search crops of the image instead"
                 )
-        smallest = min(max(smallest, diagonal / _MOST_SIZES_ACROSS), 2 * diagonal)
+        smallest = min(max(smallest, least), 2 * diagonal)
         return smallest, max(smallest, min(largest, 1.5 * diagonal))
 
 

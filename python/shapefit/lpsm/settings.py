@@ -48,11 +48,13 @@ class LevelSettings:
         check_choice("appearance", self.appearance, "hog", "mrc", "fda", "pca")
         check_tuple("cell_sizes", self.cell_sizes, 1, 8)
         for size in self.cell_sizes:
+            check_range("a cell size", size, 4, 64)
             check_choice("a cell size", size, *range(4, 65, 4))
         check_choice("signed", self.signed, True, False)
         check_range("dimensions", self.dimensions, 1, 64)
-        patches = self.appearance != "hog"
-        check_choice("grid_step", self.grid_step, None, *([] if patches else range(2, 17, 2)))
+        if self.grid_step is not None:
+            check_range("grid_step", self.grid_step, 2, 16)
+            check_choice("grid_step", self.grid_step, *range(2, 17, 2))
         if self.landmarks is not None:
             check_range("landmarks", self.landmarks, 3, 10_000)
         check_range("modes", self.modes, 0, 500)
@@ -60,6 +62,12 @@ class LevelSettings:
         check_range("prior", self.prior, 0.0, 1e3)
         if self.no_match is not None:
             check_range("no_match", self.no_match, -1e3, 1e3)
+        can_match = self.no_match is None or self.no_match > 0
+        if self.appearance != "hog" and not (self.grid_step is None and can_match):
+            raise ValueError(
+                f"appearance is {self.appearance!r}, which needs grid_step=None and a no_match "
+                "that is None or positive; start from LPSMSettings.paper()"
+            )
 
 
 _COARSE_TO_FINE = (

@@ -88,7 +88,7 @@ def _train(
 def _calibrated(parts: Parts, data: Dataset, shapes: Floats, rng: np.random.Generator) -> Parts:
     """Sets the thresholds between the scores of training objects and those of clutter."""
     fitter = Fitter(parts)
-    scope = SearchRange.of(parts, (0.7 * _DECOY_SIZE, 1.3 * _DECOY_SIZE), (-30, 30))
+    scope = SearchRange.of(parts, (0.7 * _DECOY_SIZE, 1.3 * _DECOY_SIZE), None)
 
     def scores(image: Image, start: Floats | None) -> Floats:
         """After the first level and after the last."""
@@ -102,14 +102,19 @@ def _calibrated(parts: Parts, data: Dataset, shapes: Floats, rng: np.random.Gene
             objects.append(scores(load_image(image), shape))
     if not objects:
         raise ValueError("the training images are blank where their shapes lie")
-    side = 2 * _DECOY_SIZE
-    pictures = [clutter(side, side, rng), clutter(side, side, rng), rng.random((side, side))]
-    decoy = np.max([scores(picture, None) for picture in pictures], axis=0)
+    decoy = np.max([scores(picture, None) for picture in _decoys(rng)], axis=0)
     weak, usual = np.quantile(objects, [0.1, 0.5], axis=0)
     sure, least = decoy + np.array([0.7, 0.2]) * (usual - decoy)
     # Where objects and clutter overlap, losing an object is the worse mistake.
     least = min(least, weak[1] - 2 * (usual[1] - weak[1]))
     return replace(parts, sure_score=float(sure), least_score=float(least))
+
+
+def _decoys(rng: np.random.Generator) -> list[Floats]:
+    """Clutter, and noise as sensors and JPEG leave it on a plain surface."""
+    side = 2 * _DECOY_SIZE
+    grains = [np.kron(rng.random((side // size,) * 2), np.ones((size, size))) for size in (1, 4)]
+    return [clutter(side, side, rng), clutter(side, side, rng), *grains]
 
 
 def _rotation_steps(mean: Floats, shapes: Floats) -> Ints:

@@ -49,13 +49,14 @@ def plan_frames(
     frames: int | None,
     margin: float,
     rng: np.random.Generator,
+    most: int = MAX_FRAMES,
 ) -> FramePlan:
     """Plan at least ``frames`` jittered frames; or with ``None``, one true frame for each shape.
 
     ``shapes`` is `TrainingShapes.hands`. ``pose_spreads`` are those of the similarity parameters.
     """
     hands, samples = shapes.shape[:2]
-    count = min(hands * samples * (1 if frames is None else 2), MAX_FRAMES)
+    count = min(hands * samples * (1 if frames is None else 2), most)
     count = max(count, frames or 0)
     jitter = np.zeros((count, len(model.bases)))
     if frames is not None:
