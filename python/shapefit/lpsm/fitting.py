@@ -45,16 +45,18 @@ class Fitter:
                     break
         if not rounds:
             raise NotFound("no object was found: the image is blank where it was searched")
+        level_costs = [_mean_cost(rounds[-1])]
         for level in range(1, len(self._programs)):
             shape = rounds[-1].shape
             more = self._refine(level, image, Guess(self._turn_of(shape), shape), solver)
             if not more:
                 raise NotFound("no object was found: the image is blank at the likeliest place")
             rounds += more
+            level_costs.append(_mean_cost(more[-1]))
         last = rounds[-1]
         return Fit(
             points=to_points(self._output(last)),
-            score=-_mean_cost(last),
+            score=-float(np.mean(level_costs)),
             iterations=len(rounds),
             iterates=to_points(np.array([solution.shape for solution in rounds])),
             scores=-np.array([_mean_cost(solution) for solution in rounds]),

@@ -91,10 +91,10 @@ def _calibrated(parts: Parts, data: Dataset, shapes: Floats, rng: np.random.Gene
     scope = SearchRange.of(parts, (0.7 * _DECOY_SIZE, 1.3 * _DECOY_SIZE), None)
 
     def scores(image: Image, start: Floats | None) -> Floats:
-        """After the first level and after the last."""
-        trace = np.asarray(fitter.fit(image, None, start, scope).scores)
+        """The first level's, and the whole fit's."""
+        fit = fitter.fit(image, None, start, scope)
         later_rounds = sum(len(level.radii) for level in parts.settings.levels[1:])
-        return trace[[-1 - later_rounds, -1]]
+        return np.array([np.asarray(fit.scores)[-1 - later_rounds], fit.score])
 
     objects = []
     for image, shape in zip(data.images, shapes, strict=True):
@@ -104,8 +104,8 @@ def _calibrated(parts: Parts, data: Dataset, shapes: Floats, rng: np.random.Gene
         raise ValueError("the training images are blank where their shapes lie")
     decoy = np.max([scores(picture, None) for picture in _decoys(rng)], axis=0)
     weak, usual = np.quantile(objects, [0.1, 0.5], axis=0)
-    sure, least = decoy + np.array([0.7, 0.2]) * (usual - decoy)
-    # Where objects and clutter overlap, losing an object is the worse mistake.
+    # An unusual specimen scores far below the training objects, and losing it is the worse mistake.
+    sure, least = decoy + np.array([0.7, 0.15]) * (usual - decoy)
     least = min(least, weak[1] - 2 * (usual[1] - weak[1]))
     return replace(parts, sure_score=float(sure), least_score=float(least))
 
