@@ -41,7 +41,7 @@ def test_the_result_tells_of_the_matches_and_the_solver(lpsm, unseen):
     fit = lpsm.fit(unseen.images[0], trace=True)
     assert np.nanmedian(np.linalg.norm(fit.matching.points - fit.points, axis=1)) < 1
     assert fit.scores[-1] == -fit.matching.cost / 14
-    assert fit.score == pytest.approx(fit.scores.mean())
+    assert fit.score == pytest.approx(fit.scores[-3:].mean())
     assert fit.matching.simplex_iterations > fit.matching.programs >= fit.iterations
     assert np.array_equal(fit.iterates[-1], fit.points)
     assert (fit.names, lpsm.fit(unseen.images[0]).iterates) == (unseen.names, None)

@@ -18,6 +18,7 @@ from shapefit.shape.procrustes import to_complex, to_points
 
 # Until one of them is sure, the first level tries up to this many of the first pass's places.
 _MOST_RIVALS = 16
+_MOST_RETRIES = 3
 _DISTINCT = 0.08  # the least mean distance between two rivals' landmarks, in diagonals
 
 
@@ -45,10 +46,17 @@ class Fitter:
                     break
         if not rounds:
             raise NotFound("no object was found: the image is blank where it was searched")
+        # A poor score often means an unusual shape, which one trust region did not reach.
+        for _ in range(0 if self._first_pass is None else _MOST_RETRIES):
+            if -_mean_cost(rounds[-1]) >= self._parts.sure_score:
+                break
+            more = self._follow(0, image, rounds[-1].shape, solver)
+            if not more or more[-1].cost >= rounds[-1].cost:
+                break
+            rounds += more
         level_costs = [_mean_cost(rounds[-1])]
         for level in range(1, len(self._programs)):
-            shape = rounds[-1].shape
-            more = self._refine(level, image, Guess(self._turn_of(shape), shape), solver)
+            more = self._follow(level, image, rounds[-1].shape, solver)
             if not more:
                 raise NotFound("no object was found: the image is blank at the likeliest place")
             rounds += more
@@ -71,6 +79,9 @@ class Fitter:
 
     def _turn_of(self, shape: Complexes) -> complex:
         return complex(np.vdot(self._mean, shape) / np.vdot(self._mean, self._mean))
+
+    def _follow(self, level: int, image: Image, shape: Complexes, solver: Solver) -> list[Solution]:
+        return self._refine(level, image, Guess(self._turn_of(shape), shape), solver)
 
     def _refine(self, number: int, image: Image, guess: Guess, solver: Solver) -> list[Solution]:
         level = self._parts.levels[number]
