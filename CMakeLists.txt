@@ -21,16 +21,24 @@ include_directories(cpp)
 
 # NO_EXTRAS: link-time optimisation could move code between instruction sets.
 pybind11_add_module(_core NO_EXTRAS
+  cpp/aligner/frame.cpp
+  cpp/aligner/judge.cpp
+  cpp/aligner/level.cpp
+  cpp/aligner/model.cpp
+  cpp/aligner/regressor.cpp
   cpp/bdm/ascent.cpp
   cpp/bdm/model.cpp
   cpp/bdm/score.cpp
   cpp/bdm/search.cpp
   cpp/bdm/weak_learner.cpp
+  cpp/bindings/aligner.cpp
+  cpp/bindings/aligner_training.cpp
   cpp/bindings/arrays.cpp
   cpp/bindings/bdm.cpp
   cpp/bindings/bdm_search.cpp
   cpp/bindings/hog.cpp
   cpp/bindings/image.cpp
+  cpp/bindings/jobs.cpp
   cpp/bindings/lpsm.cpp
   cpp/bindings/module.cpp
   cpp/bindings/platform.cpp
@@ -49,7 +57,7 @@ target_include_directories(_core SYSTEM PRIVATE cpp/third_party/eigen)
 # Each kernel file is compiled once for every instruction set.
 function(add_kernels set)
   add_library(kernels_${set} OBJECT
-    cpp/algebra/kernels.cpp cpp/bdm/kernels.cpp cpp/hog/kernels.cpp
+    cpp/algebra/kernels.cpp cpp/aligner/kernels.cpp cpp/bdm/kernels.cpp cpp/hog/kernels.cpp
     cpp/image/filter_kernels.cpp cpp/image/kernels.cpp)
   target_compile_definitions(kernels_${set} PRIVATE SHAPEFIT_UNIT_SET=k${set})
   target_compile_options(kernels_${set} PRIVATE -ffp-contract=fast ${ARGN})

@@ -59,7 +59,7 @@ def search_job(model: sf.BDM, train: sf.Dataset) -> partial[Any]:
     labels = np.resize([1.0, -1.0], 1200)
     parameters = rng.normal(size=(1200, len(shape_model.bases))) * (2 - labels[:, None])
     samples = _core.Samples(frames, np.sort(rng.integers(len(frames), size=1200)), parameters)
-    space = HypothesisSpace(shape_model, stage)
+    space = HypothesisSpace.of_shape(shape_model, stage)
     numbers = np.sort(rng.integers(len(space), size=stage.candidates))
     return partial(search, samples, labels, np.ones(1200), space, numbers, stage)
 

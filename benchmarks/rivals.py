@@ -1,33 +1,98 @@
-"""dlib's shape predictor and face detector, with their stock options."""
+"""dlib's shape predictor, with its stock options and tuned, and its face detector."""
 
-from collections.abc import Callable, Sequence
+import hashlib
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import dlib
 import numpy as np
 
+import shapefit as sf
+from measuring import cpu_seconds
 from shapefit._types import Floats, Image
+
+_CACHE = Path(os.environ.get("SHAPEFIT_CACHE") or Path(__file__).parent / ".cache")
 
 
 def rectangle(box: Floats) -> dlib.rectangle:
     return dlib.rectangle(*np.round(box).astype(int).tolist())
 
 
-def train_dlib(images: Sequence[Image], shapes: Floats, boxes: Floats) -> Any:
-    """Takes one box an image. dlib's landmarks are whole pixels."""
-    objects = [
-        [dlib.full_object_detection(rectangle(box), [dlib.point(x, y) for x, y in shape])]
-        for shape, box in zip(np.round(shapes).astype(int).tolist(), boxes, strict=True)
-    ]
+@dataclass(frozen=True)
+class Rival:
+    predictor: Any
+    training_seconds: float
+    file_bytes: int
+
+    def points(self, image: Image, box: Floats) -> Floats:
+        parts = self.predictor(image, rectangle(box)).parts()
+        return np.array([(part.x, part.y) for part in parts], float)
+
+    def all_points(self, data: sf.Dataset) -> Floats:
+        """(images, boxes, landmarks, 2)"""
+        pairs = zip(data.images, data.boxes, strict=True)
+        return np.array([[self.points(image, box) for box in boxes] for image, boxes in pairs])
+
+    def error(self, data: sf.Dataset) -> float:
+        distances = np.linalg.norm(self.all_points(data) - data.shapes[:, None], axis=-1)
+        diagonals = np.linalg.norm(np.ptp(data.shapes, axis=1), axis=1)
+        return 100 * float((distances.mean(axis=(1, 2)) / diagonals).mean())
+
+
+def default_dlib(data: sf.Dataset) -> Rival:
+    """Stock options and one box an image."""
     options = dlib.shape_predictor_training_options()
-    return dlib.train_shape_predictor(list(images), objects, options)
+    return _trained(list(data.images), data.shapes, data.boxes[:, :1], options)
+
+
+def tuned_dlib(data: sf.Dataset) -> Rival:
+    """Every box, mirrored copies where the landmarks allow them, and the best known options."""
+    images, shapes, boxes = list(data.images), data.shapes, data.boxes
+    if data.mirror is not None:
+        last_columns = np.array([[[image.shape[1] - 1, 0]] for image in images])
+        images += [np.ascontiguousarray(image[:, ::-1]) for image in images]
+        shapes = np.vstack([shapes, last_columns + shapes[:, data.mirror] * [-1, 1]])
+        flipped = np.tile(last_columns, 2) + boxes[..., [2, 1, 0, 3]] * [-1, 1, -1, 1]
+        boxes = np.vstack([boxes, flipped])
+    options = dlib.shape_predictor_training_options()
+    options.cascade_depth = 15
+    options.nu = 0.05
+    options.tree_depth = 4 if len(data) > 1500 else 3
+    options.feature_pool_region_padding = 0.1
+    options.oversampling_translation_jitter = 0.1
+    options.oversampling_amount = max(10, 12000 // boxes[..., 0].size)
+    return _trained(images, shapes, boxes, options)
+
+
+def _trained(images: list[Image], shapes: Floats, boxes: Floats, options: Any) -> Rival:
+    """Training takes up to half an hour, so the result is kept under a digest of its input."""
+    digest = hashlib.sha256(f"{dlib.__version__} {options}".encode())
+    for values in (*images, shapes, boxes):
+        digest.update(values.tobytes())
+    model_file = _CACHE / f"{digest.hexdigest()[:20]}.dat"
+    time_file = model_file.with_suffix(".seconds")
+    if not time_file.exists():
+        objects = [  # dlib's landmarks are whole pixels.
+            [
+                dlib.full_object_detection(rectangle(box), [dlib.point(x, y) for x, y in shape])
+                for box in its_boxes
+            ]
+            for shape, its_boxes in zip(np.round(shapes).astype(int).tolist(), boxes, strict=True)
+        ]
+        predictor, seconds = cpu_seconds(
+            lambda: dlib.train_shape_predictor(images, objects, options)
+        )
+        _CACHE.mkdir(parents=True, exist_ok=True)
+        predictor.save(str(model_file))
+        time_file.write_text(str(seconds))
+    predictor = dlib.shape_predictor(str(model_file))
+    return Rival(predictor, float(time_file.read_text()), model_file.stat().st_size)
 
 
 def detect_and_predict(predictor: Any) -> Callable[[Image], list[Any]]:
     """dlib's way from a whole picture to landmarks. The detector does not enlarge the picture."""
     detector = dlib.get_frontal_face_detector()
     return lambda image: [predictor(image, box) for box in detector(image)]
-
-
-def dlib_points(predictor: Any, image: Image, box: Floats) -> Floats:
-    return np.array([(part.x, part.y) for part in predictor(image, rectangle(box)).parts()], float)

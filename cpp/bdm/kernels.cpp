@@ -124,11 +124,7 @@ SHAPEFIT_INLINE Spline spline(Floats before, Floats middle, Floats after, Floats
           difference + offset * curvature};
 }
 
-SHAPEFIT_INLINE Ints nearest(Floats positions) {
-  const Floats raised = clamp(positions + 0.5F, splat(-kFarthestNode), splat(kFarthestNode));
-  const Ints whole = truncate(raised);
-  return whole + (to_floats(whole) > raised);
-}
+SHAPEFIT_INLINE Ints nearest(Floats positions) { return nodes_below(positions + 0.5F); }
 
 // Equations 8 and 9, up to the Jacobian of the warp. With e_m = beta_m . h - t_m,
 //   F = sum_m (2 / pi) atan(e_m)   and   dF/dx_m = (2 / pi) (de_m/dx_m) / (1 + e_m^2).

@@ -23,7 +23,7 @@ Model::Model(Parts parts) : parts_(std::move(parts)) {
   require(landmark_count() >= 3 && parts_.bases.rows() == 2 * landmark_count() &&
               parts_.spreads.size() == count,
           "the mean shape, its bases and their spreads do not match");
-  require_range<std::size_t>("the number of rotations", parts_.placements.size(), 1, 64);
+  validate(parts_.placements);
   require_range<std::size_t>("the number of stages", parts_.stages.size(), 1, 16);
   for (const Stage& stage : parts_.stages) {
     require(stage.score && stage.score->parameter_count() == count &&
@@ -39,11 +39,6 @@ Model::Model(Parts parts) : parts_(std::move(parts)) {
             "a stage's curvatures are not all positive");
   }
   require((parts_.spreads.array() > 0).all(), "the parameters' spreads are not all positive");
-  for (const BoxPlacement& placement : parts_.placements) {
-    require(std::abs(placement.pose.turn) > 0 && placement.sides.real() > 0 &&
-                placement.sides.imag() > 0,
-            "a placement in the box has no size");
-  }
 }
 
 const HistogramView& Model::read_frame(const ImageView& image, const Pose& pose) const {
@@ -116,8 +111,9 @@ Fit Model::fit(const ImageView& image, const Shape& start, bool trace) const {
 }
 
 Fit Model::fit(const ImageView& image, const Box& box, bool trace) const {
+  require_box(box, image);
   const auto fit_placed = [&](const BoxPlacement& placement, bool traced) {
-    return fit_in_frame(image, pose_in_box(placement, box, image),
+    return fit_in_frame(image, pose_in_box(placement, box),
                         Eigen::VectorXf::Zero(parts_.spreads.size()), false, traced);
   };
   if (parts_.placements.size() == 1) return fit_placed(parts_.placements[0], trace).first;

@@ -95,10 +95,22 @@ Shape as_shape(py::handle points, const char* name) {
   return Eigen::Map<const Shape>(reinterpret_cast<const Point*>(values.data()), values.shape(0));
 }
 
+std::vector<BoxPlacement> as_placements(const Eigen::MatrixX3cd& rows) {
+  std::vector<BoxPlacement> placements;
+  for (const auto& row : rows.rowwise()) placements.push_back({{row[0], row[1]}, row[2]});
+  return placements;
+}
+
 py::array_t<double> to_array(const Shape& shape) {
   py::array_t<double> points({shape.size(), Eigen::Index{2}});
   std::copy(shape.begin(), shape.end(), reinterpret_cast<Point*>(points.mutable_data()));
   return points;
+}
+
+std::vector<py::array_t<double>> to_arrays(const std::vector<Shape>& shapes) {
+  std::vector<py::array_t<double>> arrays(shapes.size());
+  std::transform(shapes.begin(), shapes.end(), arrays.begin(), to_array);
+  return arrays;
 }
 
 }  // namespace shapefit

@@ -4,6 +4,8 @@
 #include <pybind11/numpy.h>
 #include <pybind11/pybind11.h>
 
+#include <vector>
+
 #include "image/image_view.hpp"
 #include "shape/placement.hpp"
 
@@ -23,6 +25,8 @@ HeldImage as_image(py::handle image);
 Box as_box(py::handle box);
 Doubles as_points(py::handle points, const char* name);
 Shape as_shape(py::handle points, const char* name);
+std::vector<BoxPlacement> as_placements(const Eigen::MatrixX3cd& rows);
 py::array_t<double> to_array(const Shape& shape);
+std::vector<py::array_t<double>> to_arrays(const std::vector<Shape>& shapes);
 
 }  // namespace shapefit

@@ -9,4 +9,6 @@ PYBIND11_MODULE(_core, module) {
   shapefit::bind_lpsm(module);
   shapefit::bind_bdm_search(module);
   shapefit::bind_bdm(module);
+  shapefit::bind_aligner_training(module);
+  shapefit::bind_aligner(module);
 }

@@ -124,5 +124,11 @@ SHAPEFIT_INLINE int node_below(float position) {
   return node - static_cast<int>(static_cast<float>(node) > bounded);
 }
 
+SHAPEFIT_INLINE Ints nodes_below(Floats positions) {
+  const Floats bounded = clamp(positions, splat(-kFarthestNode), splat(kFarthestNode));
+  const Ints nodes = truncate(bounded);
+  return nodes + (to_floats(nodes) > bounded);
+}
+
 }  // namespace
 }  // namespace shapefit

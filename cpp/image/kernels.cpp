@@ -14,17 +14,37 @@ SHAPEFIT_INLINE float luma(float red, float green, float blue) {
   return green + 0.299F * (red - green) + 0.114F * (blue - green);
 }
 
-// Adds up `Rows` rows of `count` samples that lie `step` bytes apart.
-template <class Sample, int Rows>
-SHAPEFIT_INLINE void add_rows(const char* __restrict first, ptrdiff_t row_stride, ptrdiff_t step,
-                              ptrdiff_t count, float* __restrict sums) {
-  using Total = std::conditional_t<sizeof(Sample) <= 2, int, float>;
+// Sums of small samples are exact in integers, and the narrowest that holds them is the fastest.
+template <class Sample>
+using Total = std::conditional_t<sizeof(Sample) == 1, std::uint16_t,
+                                 std::conditional_t<sizeof(Sample) == 2, int, float>>;
+
+// Writes `count` means of Rows x Columns samples that lie `step` bytes apart in a row.
+template <class Sample, int Rows, int Columns>
+SHAPEFIT_INLINE void average(const char* __restrict first, ptrdiff_t row_stride, ptrdiff_t step,
+                             ptrdiff_t count, float* __restrict means) {
   for (ptrdiff_t index = 0; index < count; ++index) {
-    auto total = static_cast<Total>(load<Sample>(first + index * step));
-    for (int row = 1; row < Rows; ++row) {
-      total += static_cast<Total>(load<Sample>(first + row * row_stride + index * step));
+    Total<Sample> total = 0;
+#pragma GCC unroll 9
+    for (int tap = 0; tap < Rows * Columns; ++tap) {
+      const ptrdiff_t at = tap / Columns * row_stride + (index * Columns + tap % Columns) * step;
+      total += static_cast<Total<Sample>>(load<Sample>(first + at));
     }
-    sums[index] = static_cast<float>(total);
+    means[index] = static_cast<float>(total) * (1.0F / (Rows * Columns));
+  }
+}
+
+// The same for adjacent samples, in runs that the compiler vectorises with no scalar tail.
+template <class Sample, int Rows, int Columns>
+SHAPEFIT_INLINE void average_adjacent(const char* first, ptrdiff_t row_stride, ptrdiff_t count,
+                                      float* means) {
+  constexpr ptrdiff_t kSize = sizeof(Sample);
+  constexpr ptrdiff_t kRun = 32;
+  if (count < kRun) return average<Sample, Rows, Columns>(first, row_stride, kSize, count, means);
+  for (ptrdiff_t next = 0; next < count; next += kRun) {
+    const ptrdiff_t index = min(next, count - kRun);
+    average<Sample, Rows, Columns>(first + index * Columns * kSize, row_stride, kSize, kRun,
+                                   means + index);
   }
 }
 
@@ -36,55 +56,66 @@ SHAPEFIT_INLINE void mix_colours(const float* __restrict colours, ptrdiff_t pixe
   }
 }
 
-// The branches differ in which strides are constants, which lets the compiler vectorise them.
-template <class Sample, int Rows>
-SHAPEFIT_INLINE void add_rows_as_grey(const ImageView& source, const char* first, ptrdiff_t count,
-                                      float* colours, float* grey) {
-  constexpr ptrdiff_t kSize = sizeof(Sample);
-  const ptrdiff_t row_stride = source.row_stride;
-  const auto add_channel = [&](int channel, float* sums) {
-    const char* start = first + channel * source.channel_stride;
-    if (source.pixel_stride == kSize) {
-      add_rows<Sample, Rows>(start, row_stride, kSize, count, sums);
-    } else {
-      add_rows<Sample, Rows>(start, row_stride, source.pixel_stride, count, sums);
-    }
-  };
-  const auto is_packed = [&](int channels, ptrdiff_t channel_stride) {
-    return source.channels == channels && source.pixel_stride == channels * kSize &&
-           source.channel_stride == channel_stride;
-  };
-  if (source.channels < 3) {
-    add_channel(0, grey);
-  } else if (is_packed(3, kSize)) {
-    add_rows<Sample, Rows>(first, row_stride, kSize, 3 * count, colours);
-    mix_colours(colours, 3, 1, count, grey);
-  } else if (is_packed(3, -kSize)) {  // BGR seen through [..., ::-1]
-    add_rows<Sample, Rows>(first - 2 * kSize, row_stride, kSize, 3 * count, colours);
-    mix_colours(colours + 2, 3, -1, count, grey);
-  } else if (is_packed(4, kSize)) {
-    add_rows<Sample, Rows>(first, row_stride, kSize, 4 * count, colours);
-    mix_colours(colours, 4, 1, count, grey);
-  } else {
-    for (int channel = 0; channel < 3; ++channel) add_channel(channel, colours + channel * count);
-    mix_colours(colours, 1, count, count, grey);
-  }
+// Interleaved colours are averaged down the rows, then mixed, then averaged along the row.
+template <class Sample, int Factor, int Channels, int ChannelStep>
+SHAPEFIT_INLINE void reduce_packed(const char* first, ptrdiff_t row_stride, ptrdiff_t width,
+                                   float* line, float* row) {
+  constexpr int kRed = ChannelStep < 0 ? 2 : 0;
+  const ptrdiff_t count = Factor * width;
+  float* colours = line + count;
+  average_adjacent<Sample, Factor, 1>(first - kRed * sizeof(Sample), row_stride, Channels * count,
+                                      colours);
+  mix_colours(colours + kRed, Channels, ChannelStep, count, Factor == 1 ? row : line);
+  if (Factor > 1) average_adjacent<float, 1, Factor>(reinterpret_cast<char*>(line), 0, width, row);
 }
 
+// A region's rows are too short for the processor to foresee them.
+constexpr ptrdiff_t kRowsAhead = 3;
+constexpr ptrdiff_t kCacheLine = 64;
+
+SHAPEFIT_INLINE void prefetch(const char* first, ptrdiff_t bytes) {
+  for (ptrdiff_t at = 0; at < bytes; at += kCacheLine) __builtin_prefetch(first + at);
+  __builtin_prefetch(first + bytes - 1);
+}
+
+// The branches differ in which strides are constants, which lets the compiler vectorise them.
 template <class Sample, int Factor>
 void reduce_by(const ImageView& source, const Plane& target, float* line) {
+  constexpr ptrdiff_t kSize = sizeof(Sample);
   const ptrdiff_t width = target.width;
-  const ptrdiff_t count = Factor * width;
+  const ptrdiff_t row_stride = source.row_stride;
+  const ptrdiff_t step = source.pixel_stride;
+  const auto is_packed = [&](int channels, ptrdiff_t channel_stride) {
+    return source.channels == channels && step == channels * kSize &&
+           source.channel_stride == channel_stride;
+  };
   for (ptrdiff_t y = 0; y < target.height; ++y) {
+    const char* first = source.data + y * Factor * row_stride;
     float* row = target.data + y * target.stride;
-    add_rows_as_grey<Sample, Factor>(source, source.data + y * Factor * source.row_stride, count,
-                                     line + count, Factor == 1 ? row : line);
-    if constexpr (Factor > 1) {
-      for (ptrdiff_t x = 0; x < width; ++x) {
-        float total = line[x * Factor];
-        for (int column = 1; column < Factor; ++column) total += line[x * Factor + column];
-        row[x] = total * (1.0F / (Factor * Factor));
+    if (y + kRowsAhead < target.height && step > 0 && step <= kCacheLine) {
+      for (int ahead = 0; ahead < Factor; ++ahead) {
+        prefetch(first + (kRowsAhead * Factor + ahead) * row_stride, width * Factor * step);
       }
+    }
+    const auto average_channel = [&](int channel, float* means) {
+      const char* start = first + channel * source.channel_stride;
+      if (step == kSize) {
+        average_adjacent<Sample, Factor, Factor>(start, row_stride, width, means);
+      } else {
+        average<Sample, Factor, Factor>(start, row_stride, step, width, means);
+      }
+    };
+    if (source.channels < 3) {
+      average_channel(0, row);
+    } else if (is_packed(3, kSize)) {
+      reduce_packed<Sample, Factor, 3, 1>(first, row_stride, width, line, row);
+    } else if (is_packed(3, -kSize)) {  // BGR seen through [..., ::-1]
+      reduce_packed<Sample, Factor, 3, -1>(first, row_stride, width, line, row);
+    } else if (is_packed(4, kSize)) {
+      reduce_packed<Sample, Factor, 4, 1>(first, row_stride, width, line, row);
+    } else {
+      for (int channel = 0; channel < 3; ++channel) average_channel(channel, line + channel * width);
+      mix_colours(line, 1, width, width, row);
     }
   }
 }
@@ -112,12 +143,15 @@ struct Neighbours {
 // Reads two adjacent pixels for each lane in one load, which is faster than a gather.
 SHAPEFIT_INLINE Neighbours load_neighbours(const float* pixels, const std::int32_t* offsets) {
   using Pairs = double __attribute__((vector_size(sizeof(Floats))));
-  Pairs pairs[2];
-  for (int lane = 0; lane < kLanes; ++lane) {
-    pairs[lane / 2 % 2][lane / 4 * 2 + lane % 2] = load<double>(pixels + offsets[lane]);
+  Pairs low{};
+  Pairs high{};
+  for (int pair = 0; pair < kLanes / 2; ++pair) {
+    const int lane = pair / 2 * 4 + pair % 2;
+    low[pair] = load<double>(pixels + offsets[lane]);
+    high[pair] = load<double>(pixels + offsets[lane + 2]);
   }
-  const auto first = load<Floats>(&pairs[0]);
-  const auto second = load<Floats>(&pairs[1]);
+  const auto first = load<Floats>(&low);
+  const auto second = load<Floats>(&high);
   return {pick_in_fours<0, 2>(first, second), pick_in_fours<1, 3>(first, second)};
 }
 

@@ -57,6 +57,14 @@ Plane to_unit_contrast(const ImageView& image, Buffer<float>& storage) {
 
 Plane resample(const ImageView& image, const Similarity& image_from_frame, int width, int height,
                Buffer<float>& storage) {
+  const Plane frame = make_plane(storage, width, height);
+  resample(image, image_from_frame, frame);
+  return frame;
+}
+
+void resample(const ImageView& image, const Similarity& image_from_frame, const Plane& frame) {
+  const int width = frame.width;
+  const int height = frame.height;
   const auto [a, b, shift_x, shift_y] = image_from_frame;
   const double scale = std::hypot(a, b);
   require(scale < 1e9 && std::hypot(shift_x, shift_y) < 1e12,
@@ -90,9 +98,7 @@ Plane resample(const ImageView& image, const Similarity& image_from_frame, int w
   const double to_centre = 0.5 * (factor - 1) * spacing;
   const Similarity reduced_from_frame{a / side, b / side, (shift_x - first_x - to_centre) / side,
                                       (shift_y - first_y - to_centre) / side};
-  const Plane frame = make_plane(storage, width, height);
   kernels<ImageKernels>().warp(reduced, reduced_from_frame, frame);
-  return frame;
 }
 
 float contrast_gain(const Plane& plane) {

@@ -24,6 +24,9 @@ Plane to_unit_contrast(const ImageView& image, Buffer<float>& storage);
 Plane resample(const ImageView& image, const Similarity& image_from_frame, int width, int height,
                Buffer<float>& storage);
 
+// The same into a plane of the caller's, whose stride may be negative.
+void resample(const ImageView& image, const Similarity& image_from_frame, const Plane& frame);
+
 // The factor that makes the plane's values span 1, or 0 if it is blank. Rejects non-finite pixels.
 float contrast_gain(const Plane& plane);
 

@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include "platform/instruction_set.hpp"
 
@@ -81,9 +82,12 @@ SHAPEFIT_INLINE Vector positive_part(Vector values) {
   return load<Vector>(&bits);
 }
 
-SHAPEFIT_INLINE Floats sqrt(Floats values) {
-  Floats roots;
-  for (int lane = 0; lane < kLanes; ++lane) roots[lane] = __builtin_sqrtf(values[lane]);
+template <class Vector>
+SHAPEFIT_INLINE Vector sqrt(Vector values) {
+  Vector roots;
+  for (unsigned lane = 0; lane < sizeof(Vector) / sizeof(float); ++lane) {
+    roots[lane] = __builtin_sqrtf(values[lane]);
+  }
   return roots;
 }
 
@@ -100,17 +104,39 @@ SHAPEFIT_INLINE Floats first_quadrant_angle(Floats x, Floats y) {
   return t * series + kPi / 4;
 }
 
+template <class Pattern, class Vector, int... Lanes>
+SHAPEFIT_INLINE Vector shuffle(Vector first, Vector second, std::integer_sequence<int, Lanes...>) {
+#ifdef __clang__
+  return __builtin_shufflevector(first, second, Pattern::source(Lanes, sizeof...(Lanes))...);
+#else
+  return __builtin_shuffle(first, second,
+                           decltype(first < 0){Pattern::source(Lanes, sizeof...(Lanes))...});
+#endif
+}
+
+// Lane i of the result is lane Pattern::source(i, lanes) of `first` followed by `second`.
+template <class Pattern, class Vector>
+SHAPEFIT_INLINE Vector shuffle(Vector first, Vector second) {
+  return shuffle<Pattern>(first, second, std::make_integer_sequence<int, sizeof(Vector) / 4>{});
+}
+
+template <int A, int B>
+struct InFours {
+  static constexpr int source(int lane, int lanes) {
+    return lane / 2 % 2 * lanes + lane / 4 * 4 + (lane % 2 == 0 ? A : B);
+  }
+};
+
 // In each group of four lanes: lanes A and B of `first`, then of `second`. One instruction on x86.
 template <int A, int B, class Vector>
 SHAPEFIT_INLINE Vector pick_in_fours(Vector first, Vector second) {
-  Vector picked;
-  for (unsigned group = 0; group < sizeof(Vector) / sizeof(float); group += 4) {
-    picked[group] = first[group + A];
-    picked[group + 1] = first[group + B];
-    picked[group + 2] = second[group + A];
-    picked[group + 3] = second[group + B];
-  }
-  return picked;
+  return shuffle<InFours<A, B>>(first, second);
+}
+
+// In each group of four lanes: the sums of the two pairs of `first`, then of `second`.
+template <class Vector>
+SHAPEFIT_INLINE Vector add_pairs(Vector first, Vector second) {
+  return pick_in_fours<0, 2>(first, second) + pick_in_fours<1, 3>(first, second);
 }
 
 template <class Vector>

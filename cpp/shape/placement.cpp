@@ -51,7 +51,16 @@ Pose pose_of_shape(const Shape& mean, const Shape& shape, const ImageView& image
   return pose;
 }
 
-Pose pose_in_box(const BoxPlacement& placement, const Box& box, const ImageView& image) {
+void validate(const std::vector<BoxPlacement>& placements) {
+  require_range<std::size_t>("the number of rotations", placements.size(), 1, 64);
+  for (const BoxPlacement& placement : placements) {
+    require(std::abs(placement.pose.turn) > 0 && placement.sides.real() > 0 &&
+                placement.sides.imag() > 0,
+            "a placement in the box has no size");
+  }
+}
+
+void require_box(const Box& box, const ImageView& image) {
   const auto [x0, y0, x1, y1] = box;
   const bool finite =
       std::all_of(box.begin(), box.end(), [](double v) { return std::isfinite(v); });
@@ -59,6 +68,10 @@ Pose pose_in_box(const BoxPlacement& placement, const Box& box, const ImageView&
           finite ? "inverted or empty" : "not finite",
           "; it must be (x0, y0, x1, y1) with x0 < x1 and y0 < y1");
   require_object_in_image("the box", box, image);
+}
+
+Pose pose_in_box(const BoxPlacement& placement, const Box& box) {
+  const auto [x0, y0, x1, y1] = box;
   // The scale that matches width and height best, in the least-squares sense.
   const double scale = std::real(Point(x1 - x0, y1 - y0) / placement.sides);
   return {scale * placement.pose.turn,

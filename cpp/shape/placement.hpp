@@ -38,7 +38,12 @@ struct BoxPlacement {
   Point sides;  // that box's width and height
 };
 
-// The pose that puts the mean shape in `box`. Rejects boxes that cannot be fitted in `image`.
-Pose pose_in_box(const BoxPlacement& placement, const Box& box, const ImageView& image);
+void validate(const std::vector<BoxPlacement>& placements);
+
+// Rejects a box that cannot be fitted in `image`.
+void require_box(const Box& box, const ImageView& image);
+
+// The pose that puts the mean shape in `box`.
+Pose pose_in_box(const BoxPlacement& placement, const Box& box);
 
 }  // namespace shapefit

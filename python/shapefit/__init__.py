@@ -3,6 +3,8 @@
 Points are ``(x, y)``, 0-based, with the centre of the top-left pixel at ``(0, 0)``.
 """
 
+from shapefit.aligner.model import Aligner
+from shapefit.aligner.settings import AlignerSettings
 from shapefit.bdm.model import BDM
 from shapefit.bdm.settings import BDMSettings, StageSettings
 from shapefit.data.dataset import Dataset
@@ -24,6 +26,8 @@ __version__ = "0.1.0.dev0"
 __all__ = [
     "BDM",
     "LPSM",
+    "Aligner",
+    "AlignerSettings",
     "BDMSettings",
     "Dataset",
     "Fit",

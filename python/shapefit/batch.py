@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from shapefit._types import Image, PathLike
 from shapefit.data.images import ImageSource, read_image
-from shapefit.results import Fits
+from shapefit.results import Fit, Fits, NotFound
 
 _ITEMS_PER_THREAD = 512
 
@@ -43,19 +43,15 @@ def pair_items(
 
 
 def fit_batch(
-    fit_arrays: FitArrays, landmarks: int, sources: list[Any], guesses: list[Any], threads: int
-) -> Fits:
-    fits = Fits.blank(len(sources), landmarks)
+    fit_arrays: FitArrays, fits: Fits, sources: list[Any], guesses: list[Any], threads: int
+) -> None:
+    """Fills in ``fits``, which is blank."""
 
     def fit_items(items: list[int], decoded: Image | None, team: int) -> None:
         for first in range(0, len(items), _ITEMS_PER_THREAD * team):
             part = items[first : first + _ITEMS_PER_THREAD * team]
             pixels = [sources[item] if decoded is None else decoded for item in part]
-            done = fit_arrays(pixels, [guesses[item] for item in part], team)
-            fits.points[part], fits.scores[part] = done.points, done.scores
-            fits.iterations[part] = done.iterations
-            for item, error, matching in zip(part, done.errors, done.matchings, strict=True):
-                fits.errors[item], fits.matchings[item] = error, matching
+            fits._put(part, fit_arrays(pixels, [guesses[item] for item in part], team))
 
     by_file: dict[PathLike, list[int]] = {}
     in_memory: list[int] = []
@@ -74,6 +70,19 @@ def fit_batch(
     if by_file:
         with ThreadPoolExecutor(threads) as pool:
             list(pool.map(fit_file, by_file))
+
+
+def fit_each(fit_item: Callable[[int], Fit], fits: Fits, threads: int) -> Fits:
+    """Fills in blank ``fits``, for a model whose fit is not one call into the core."""
+
+    def record(item: int) -> None:
+        try:
+            fits._set(item, fit_item(item))
+        except (NotFound, RuntimeError, TypeError, ValueError) as error:
+            fits.errors[item] = str(error)
+
+    with ThreadPoolExecutor(threads) as pool:
+        list(pool.map(record, range(len(fits))))
     return fits
 
 

@@ -2,11 +2,12 @@
 
 from shapefit import model_file
 from shapefit._types import PathLike
+from shapefit.aligner.model import Aligner
 from shapefit.bdm.model import BDM
 from shapefit.lpsm.model import LPSM
 from shapefit.model import Model
 
-KINDS: dict[str, type[Model]] = {BDM.kind: BDM, LPSM.kind: LPSM}
+KINDS: dict[str, type[Model]] = {model.kind: model for model in (Aligner, BDM, LPSM)}
 
 
 def load(path: PathLike) -> Model:

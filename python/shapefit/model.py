@@ -31,6 +31,7 @@ class Model(ABC):
     parts_type: ClassVar[type[ModelParts]]
     settings_type: ClassVar[type[Any]]
     searches: ClassVar[bool]  # whether it can fit with no box or start
+    gives_confidence: ClassVar[bool] = False
 
     def __init__(self, parts: ModelParts, names: Iterable[str] | None) -> None:
         self._parts = parts
@@ -49,13 +50,13 @@ class Model(ABC):
         """Learn a model. A seed gives the same model at any number of threads.
 
         ``threads=None`` uses every core. ``progress`` draws a bar on standard error. ``settings``
-        is a `BDMSettings` or `LPSMSettings`, whose ``paper()`` follows the paper. Ctrl-C stops it.
+        is an `AlignerSettings`, `BDMSettings` or `LPSMSettings`. Ctrl-C stops it.
         """
         if not isinstance(data, Dataset):
             raise TypeError(f"data must be a Dataset, not {type(data).__name__}; see read_dataset")
         settings = cls.settings_type() if settings is None else settings
         if not isinstance(settings, cls.settings_type):
-            raise TypeError(f"settings must be a {cls.settings_type.__name__}, not {settings!r}")
+            raise TypeError(f"settings must be {cls.settings_type.__name__}, not {settings!r}")
         check_range("seed", seed, 0, 2**64)
         with progress_bar("Training", cls._work_units(data, settings), progress) as advance:
             return cls(cls._learn(data, settings, seed, thread_count(threads), advance), data.names)
@@ -113,8 +114,13 @@ class Model(ABC):
         starts: Iterable[ArrayLike] | None,
         threads: int | None,
     ) -> Fits:
-        items = pair_items(images, boxes, starts)
-        fits = fit_batch(fit_arrays, self.landmarks, *items, thread_count(threads))
+        sources, guesses = pair_items(images, boxes, starts)
+        fits = self._blank_fits(len(sources))
+        fit_batch(fit_arrays, fits, sources, guesses, thread_count(threads))
+        return fits
+
+    def _blank_fits(self, count: int) -> Fits:
+        fits = Fits.blank(count, self.landmarks, self.gives_confidence)
         fits.names = self._names
         return fits
 

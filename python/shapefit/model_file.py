@@ -23,7 +23,7 @@ MAX_FILE_BYTES = 256 * 2**20
 
 _HEADER = "model.json"
 _MAX_HEADER_BYTES = 4 * 2**20
-_DTYPES = {Floats: ("<f4", "<f8"), Ints: ("<i4",)}
+_DTYPES = {Floats: ("<f2", "<f4", "<f8"), Ints: ("<i4",)}
 
 
 def write(path: PathLike, kind: str, names: tuple[str, ...] | None, parts: object) -> None:
@@ -96,7 +96,7 @@ class Contents:
             if value["dtype"] not in _DTYPES[annotation]:
                 raise ValueError(f"{name} has the type {value['dtype']!r}")
             array = np.frombuffer(self._archive.read(name), value["dtype"]).reshape(value["shape"])
-            if not (np.abs(array) < 1e12).all():
+            if not (np.abs(array) < np.float32(1e12)).all():
                 raise ValueError(f"{name} has values that are not finite, or absurdly large")
             return array
         if typing.get_origin(annotation) is tuple:

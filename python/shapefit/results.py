@@ -43,10 +43,12 @@ class Fit:
     iterations : the steps taken
     names : the landmarks' names, if the training data had them
     iterates, scores : with ``trace=True``, the start and the shape after each step,
-        ``(iterations + 1, landmarks, 2)``, and their scores. Where a fit from a box tries several
-        rotations, these and ``iterations`` cover the last pass, which starts from the best of them.
+        ``(iterations + 1, landmarks, 2)``, and their scores. Where a fit makes several passes,
+        these and ``iterations`` cover the one that led to the result.
         An LPSM has no start, and keeps one shape and score for each iteration.
     error : why an item of a batch failed
+    confidence : from an Aligner, the probability that the fit's error is within the model's tolerance
+    point_confidence : (landmarks,) the same for each point
     matching : from an LPSM, the matched points, the cost and the solver's statistics
     """
 
@@ -54,6 +56,8 @@ class Fit:
     score: float
     iterations: int
     names: tuple[str, ...] | None = None
+    confidence: float | None = None
+    point_confidence: Floats | None = None
     iterates: Floats | None = None
     scores: Floats | None = None
     error: str | None = None
@@ -74,6 +78,7 @@ class Fits(Sequence[Fit]):
     scores, iterations : (n,)
     errors : for each item, ``None`` or why it failed
     matchings : for each item, its `Fit.matching`
+    confidences, point_confidences : from an Aligner, (n,) and (n, landmarks); 0 if an item failed
     """
 
     points: Floats
@@ -82,16 +87,36 @@ class Fits(Sequence[Fit]):
     errors: list[str | None]
     matchings: list[Matching | None]
     names: tuple[str, ...] | None = None
+    confidences: Floats | None = None
+    point_confidences: Floats | None = None
 
     @classmethod
-    def blank(cls, count: int, landmarks: int) -> "Fits":
+    def blank(cls, count: int, landmarks: int, confident: bool = False) -> "Fits":
         return cls(
             np.full((count, landmarks, 2), np.nan),
             np.full(count, np.nan),
             np.zeros(count, np.int32),
             [None] * count,
             [None] * count,
+            confidences=np.zeros(count) if confident else None,
+            point_confidences=np.zeros((count, landmarks)) if confident else None,
         )
+
+    def _put(self, items: list[int], fits: "Fits") -> None:
+        self.points[items], self.scores[items] = fits.points, fits.scores
+        self.iterations[items] = fits.iterations
+        for item, error, matching in zip(items, fits.errors, fits.matchings, strict=True):
+            self.errors[item], self.matchings[item] = error, matching
+        if self.confidences is not None and self.point_confidences is not None:
+            self.confidences[items] = fits.confidences
+            self.point_confidences[items] = fits.point_confidences
+
+    def _set(self, item: int, fit: Fit) -> None:
+        self.points[item], self.scores[item] = fit.points, fit.score
+        self.iterations[item], self.matchings[item] = fit.iterations, fit.matching
+        if self.confidences is not None and self.point_confidences is not None:
+            self.confidences[item] = fit.confidence
+            self.point_confidences[item] = fit.point_confidence
 
     @property
     def found(self) -> NDArray[np.bool_]:
@@ -106,15 +131,20 @@ class Fits(Sequence[Fit]):
     def __getitem__(self, index: slice) -> "Fits": ...
     def __getitem__(self, index: int | slice) -> "Fit | Fits":
         points, score, iterations = self.points[index], self.scores[index], self.iterations[index]
+        whole, each = (
+            None if values is None else values[index]
+            for values in (self.confidences, self.point_confidences)
+        )
         if isinstance(index, slice):
-            return Fits(
-                points, score, iterations, self.errors[index], self.matchings[index], self.names
-            )
+            errors, matchings = self.errors[index], self.matchings[index]
+            return Fits(points, score, iterations, errors, matchings, self.names, whole, each)
         return Fit(
             points,
             float(score),
             int(iterations),
             self.names,
+            None if whole is None else float(whole),
+            each,
             error=self.errors[index],
             matching=self.matchings[index],
         )

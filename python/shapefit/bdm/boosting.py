@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -20,16 +21,21 @@ _FINALISTS = 2
 
 
 class HypothesisSpace:
-    """Each pixel of the mean shape, and each landmark, with each cell size (Equation 4)."""
+    """Each of some anchors, with each cell size. Arguments are as in `Features`."""
 
-    def __init__(self, model: ShapeModel, settings: StageSettings) -> None:
-        warp = PiecewiseAffineWarp(model.mean)
-        anchors = np.vstack([warp.pixels(), model.mean])
+    def __init__(self, anchors: Floats, jacobian: Floats, settings: StageSettings) -> None:
         self._cells = settings.cells
         self._anchors = anchors.astype(np.float32)
-        self._jacobian = warp.jacobian(anchors, model.bases).astype(np.float32)
+        self._jacobian = jacobian.astype(np.float32)
         sides = settings.cell_sizes
         self._sizes = np.array([(width, height) for width in sides for height in sides], np.int32)
+
+    @classmethod
+    def of_shape(cls, model: ShapeModel, settings: StageSettings) -> Self:
+        """Each pixel of the mean shape, and each landmark (Equation 4)."""
+        warp = PiecewiseAffineWarp(model.mean)
+        anchors = np.vstack([warp.pixels(), model.mean])
+        return cls(anchors, warp.jacobian(anchors, model.bases), settings)
 
     def __len__(self) -> int:
         return len(self._anchors) * len(self._sizes)

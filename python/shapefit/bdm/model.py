@@ -59,7 +59,8 @@ class BDM(Model):
             image, start if box is None else box, start is None, bool(trace)
         )
         if trace:
-            return Fit(points, score, iterations, self._names, np.array(iterates), np.array(scores))
+            path, heights = np.array(iterates), np.array(scores)
+            return Fit(points, score, iterations, self._names, iterates=path, scores=heights)
         return Fit(points, score, iterations, self._names)
 
     def fit_many(

@@ -46,7 +46,7 @@ def train(
     )
     count = settings.frames if settings.augment else None
     plan = plan_frames(model, shapes.hands, pose_spreads, count, settings.margin, rng)
-    spaces = [HypothesisSpace(plan.shape_model, stage) for stage in settings.stages]
+    spaces = [HypothesisSpace.of_shape(plan.shape_model, stage) for stage in settings.stages]
     integrate = partial(_core.IntegralHistogram, options=settings.histogram.compile())
     frames = read_frames(data, plan, integrate, threads, advance)
 

@@ -26,7 +26,7 @@ from shapefit.lpsm.patch_costs import PatchCosts
 from shapefit.lpsm.settings import LevelSettings
 from shapefit.shape.model import ShapeModel
 from shapefit.shape.warp import PiecewiseAffineWarp
-from shapefit.training.frames import FramePlan, plan_frames, read_frames, similarity_spreads
+from shapefit.training.frames import FramePlan, compact, plan_frames, read_frames, similarity_spreads
 
 FIRST_PASS_LANDMARKS = 16
 _LANDMARKS_PER_TASK = 8
@@ -56,11 +56,11 @@ class Learner:
         size, step = search.FIRST_PASS_SIZE, search.FIRST_PASS_STEP
         # Unsigned bins carry over better to new backgrounds.
         options = histogram_options(signed=False)
-        plan, frames = self._read(size, (0.02, 0.06, 0.1), self.frames, 0.4 * size, _compact)
+        plan, frames = self._read(size, (0.02, 0.06, 0.1), self.frames, 0.4 * size, compact)
         # Seen too large, a part of the object is the likeliest thing to pass for the whole.
-        too_large = self._read(1.7 * size, (0.02, 0.15, 0.25), _DECOY_FRAMES, 0.2 * size, _compact)
+        too_large = self._read(1.7 * size, (0.02, 0.15, 0.25), _DECOY_FRAMES, 0.2 * size, compact)
         decoys = [
-            _compact(clutter(plan.width, plan.height, self.rng)) for _ in range(_DECOY_FRAMES)
+            compact(clutter(plan.width, plan.height, self.rng)) for _ in range(_DECOY_FRAMES)
         ]
         decoys += [too_large[1][i] for i in self.rng.choice(len(too_large[1]), 2 * _DECOY_FRAMES)]
         decoys = [decoys[i] for i in self.rng.choice(len(decoys), len(frames) // 2)]
@@ -81,7 +81,7 @@ class Learner:
         radius = min(settings.radii[0], _WIDEST_RADIUS)
         margin = radius + CELLS / 2 * max(settings.cell_sizes)
         options = histogram_options(settings.signed)
-        plan, frames = self._read(settings.size, (0.01, 0.03, 0.03), self.frames, margin, _compact)
+        plan, frames = self._read(settings.size, (0.01, 0.03, 0.03), self.frames, margin, compact)
         # Five probes on each frame lie in the pit, and seven all over the trust region.
         spreads = np.repeat([0.6 * _PIT, 0.8], [5, 7])[:, None] * radius
         offsets = self.rng.normal(0, spreads, (*plan.points.shape[:2], 12, 2))
@@ -181,12 +181,6 @@ class Learner:
         if isinstance(costs, HogCosts):
             return Level(landmarks, edges.astype(np.int32), costs, None)
         return Level(landmarks, edges.astype(np.int32), None, costs)
-
-
-def _compact(frame: Floats) -> Image:
-    """The frame in 16 bits. One that is flat but for rounding stays flat."""
-    spread = max(float(np.ptp(frame)), 0.1 * float(abs(frame).max()), 1e-30)
-    return np.asarray((frame - frame.min()) * (65535 / spread), dtype=np.uint16)
 
 
 def most_distinctive(mean: Floats, merits: Floats, count: int | None) -> Ints:

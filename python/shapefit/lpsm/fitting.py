@@ -26,7 +26,7 @@ class Fitter:
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
         self._mean = to_complex(parts.shape_model.mean)
-        self._first_pass = None if parts.first_pass is None else FirstPass(parts, parts.first_pass)
+        self.first_pass = None if parts.first_pass is None else FirstPass(parts, parts.first_pass)
         self._programs = [
             Program(parts.shape_model, parts.hull_planes, level, settings, parts.settings)
             for level, settings in zip(parts.levels, parts.settings.levels, strict=True)
@@ -47,7 +47,7 @@ class Fitter:
         if not rounds:
             raise NotFound("no object was found: the image is blank where it was searched")
         # A poor score often means an unusual shape, which one trust region did not reach.
-        for _ in range(0 if self._first_pass is None else _MOST_RETRIES):
+        for _ in range(0 if self.first_pass is None else _MOST_RETRIES):
             if -_mean_cost(rounds[-1]) >= self._parts.sure_score:
                 break
             more = self._follow(0, image, rounds[-1].shape, solver)
@@ -96,9 +96,9 @@ class Fitter:
         if start is not None:
             turn, _ = _core.pose_of_start(self._parts.shape_model.mean, start, image)
             return [Guess(turn, to_complex(np.asarray(start, dtype=float)))]
-        if self._first_pass is None:
+        if self.first_pass is None:
             return tiled_guesses(self._parts, image, box, scope)
-        return islice(_distinct(self._first_pass.guesses(image, box, scope)), _MOST_RIVALS)
+        return islice(_distinct(self.first_pass.guesses(image, box, scope)), _MOST_RIVALS)
 
     def _output(self, solution: Solution) -> Complexes:
         output = self._parts.settings.output

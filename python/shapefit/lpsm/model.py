@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 
 from numpy.typing import ArrayLike
 
 from shapefit._checks import check_range
+from shapefit.batch import fit_each
 from shapefit.data.images import ImageSource, load_image
 from shapefit.lpsm import training
 from shapefit.lpsm.fitting import Fitter
@@ -124,21 +124,11 @@ class LPSM(Model):
         scope = self._scope(boxes, starts, sizes, rotations, min_score)
 
         def fit_arrays(pixels: list[Any], guesses: list[Any], team: int) -> Fits:
-            fits = Fits.blank(len(pixels), self.landmarks)
-
-            def fit_item(item: int) -> None:
+            def fit_item(item: int) -> Fit:
                 box, start = (guesses[item], None) if starts is None else (None, guesses[item])
-                try:
-                    fit = self._fit(pixels[item], box, start, scope)
-                except (NotFound, RuntimeError, TypeError, ValueError) as error:
-                    fits.errors[item] = str(error)
-                else:
-                    fits.points[item], fits.scores[item] = fit.points, fit.score
-                    fits.iterations[item], fits.matchings[item] = fit.iterations, fit.matching
+                return self._fit(pixels[item], box, start, scope)
 
-            with ThreadPoolExecutor(team) as pool:
-                list(pool.map(fit_item, range(len(pixels))))
-            return fits
+            return fit_each(fit_item, self._blank_fits(len(pixels)), team)
 
         return self._fit_batch(fit_arrays, images, boxes, starts, threads)
 

@@ -30,7 +30,7 @@ _SMALLEST_SIZE = 8.0
 _LONGEST_SWEEP = 7200
 _LONGEST_PROGRAM = 2500
 
-_Place: TypeAlias = tuple[float, complex, complex]  # a cost, a turn and a centre
+Place: TypeAlias = tuple[float, complex, complex]  # a cost, a turn and a centre
 
 
 @dataclass(frozen=True)
@@ -149,23 +149,26 @@ class FirstPass:
     ) -> Iterator[tuple[complex, Complexes]]:
         """The best turn and shape for each size and rotation, the likeliest first."""
         if box is not None:
-            yield from self._ranked(self._search_box(image, box, scope.steps))
+            yield from self.ranked(self._search_box(image, box, scope.steps))
             return
-        sizes = _spread_out(*scope.sizes_in(self._parts, image), SIZE_STEP)
+        sizes = self.sizes(image, scope)
         # A large photo most likely frames its object as the training images do. Those sizes are
         # also the cheapest to sweep, and if their best place is sure, the rest are never needed.
         ratio = np.hypot(*image.shape[:2]) / self._parts.image_diagonal
         usual = (sizes >= self._parts.smallest * ratio) & (ratio > _WIDEST_VIEW)
-        found = self._search_image(image, sizes[usual], scope.steps)
-        yield from islice(self._ranked(found), 1)
-        yield from self._ranked(found + self._search_image(image, sizes[~usual], scope.steps))
+        found = self.search_image(image, sizes[usual], scope.steps)
+        yield from islice(self.ranked(found), 1)
+        yield from self.ranked(found + self.search_image(image, sizes[~usual], scope.steps))
 
-    def _ranked(self, found: list[_Place]) -> Iterator[tuple[complex, Complexes]]:
+    def sizes(self, image: Image, scope: SearchRange) -> Floats:
+        return _spread_out(*scope.sizes_in(self._parts, image), SIZE_STEP)
+
+    def ranked(self, found: list[Place]) -> Iterator[tuple[complex, Complexes]]:
         for cost, turn, centre in sorted(found, key=lambda place: place[0]):
             if np.isfinite(cost):
                 yield turn, turn * self._mean + centre
 
-    def _search_box(self, image: Image, box: ArrayLike, steps: list[int]) -> list[_Place]:
+    def _search_box(self, image: Image, box: ArrayLike, steps: list[int]) -> list[Place]:
         # This margin holds the blocks, and lets the object lie a little off its box.
         x0, y0, x1, y1 = extent(to_points(self._mean)) + 0.25 * np.array([-1, -1, 1, 1])
         corners = np.array([complex(x0, y0), complex(x1, y1)])
@@ -175,7 +178,7 @@ class FirstPass:
             for factor in _BOX_SIZES
         ]
 
-    def _search_image(self, image: Image, sizes: Floats, steps: list[int]) -> list[_Place]:
+    def search_image(self, image: Image, sizes: Floats, steps: list[int]) -> list[Place]:
         if len(sizes) == 0:
             return []
         found = []
@@ -191,7 +194,7 @@ class FirstPass:
                 found.append((cost, turn * scale, (centre + _HALF) * scale - _HALF))
         return found
 
-    def _run(self, image: Image, turn: complex, corners: Complexes) -> _Place:
+    def _run(self, image: Image, turn: complex, corners: Complexes) -> Place:
         """Sweep the frame that holds ``corners``, for an object of the pose ``turn``."""
         per_pixel = turn / FIRST_PASS_SIZE
         points = (corners / per_pixel).tolist()

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from shapefit._blas import single_threaded_blas
 from shapefit._types import Floats, Image, Ints
 from shapefit.data.dataset import Dataset
 from shapefit.data.images import load_image
@@ -36,11 +37,7 @@ def work_units(data: Dataset, settings: LPSMSettings) -> int:
 def train(
     data: Dataset, settings: LPSMSettings, seed: int, threads: int, advance: Callable[[], object]
 ) -> Parts:
-    import scipy.linalg  # noqa: F401  (its BLAS must be loaded before it can be limited)
-    from threadpoolctl import threadpool_limits
-
-    # Our own threads share out the landmarks. BLAS's would only compete, and change the rounding.
-    with threadpool_limits(1, user_api="blas"):
+    with single_threaded_blas():
         return _train(data, settings, np.random.default_rng(seed), threads, advance)
 
 
@@ -61,8 +58,7 @@ def _train(
 
     learner = Learner(data, shapes.hands, model, settings.frames, rng, threads, advance)
     sampled = rng.permutation(len(data))[:_SAMPLED_IMAGES]
-    sizes = abs(turns[: len(data), 0])
-    low, middle, high = np.quantile(sizes, [0.01, 0.5, 0.99])
+    smallest, largest = size_range(abs(turns[: len(data), 0]), settings)
     all_rotations = ROTATION_STEP * np.arange(ROTATION_STEPS)
     parts = Parts(
         settings=settings,
@@ -70,8 +66,8 @@ def _train(
         hull_planes=hull_planes(coefficients, settings.hull_subspaces),
         first_pass=learner.first_pass() if settings.first_pass else None,
         levels=tuple(map(learner.level, settings.levels)),
-        smallest=max(1.0, float(min(PAPER_SCALES[0] * middle, low / settings.size_margin))),
-        largest=float(max(PAPER_SCALES[1] * middle, high * settings.size_margin)),
+        smallest=smallest,
+        largest=largest,
         image_diagonal=float(
             np.median([np.hypot(*load_image(data.images[i]).shape[:2]) for i in sampled])
         ),
@@ -83,6 +79,13 @@ def _train(
         least_score=0.0,
     )
     return _calibrated(parts, data[sampled], shapes.hands[0][sampled], rng)
+
+
+def size_range(sizes: Floats, settings: LPSMSettings) -> tuple[float, float]:
+    """The diagonals that are searched, given those of the training objects."""
+    low, middle, high = np.quantile(sizes, [0.01, 0.5, 0.99]).tolist()
+    smallest = max(1.0, min(PAPER_SCALES[0] * middle, low / settings.size_margin))
+    return smallest, max(smallest, PAPER_SCALES[1] * middle, high * settings.size_margin)
 
 
 def _calibrated(parts: Parts, data: Dataset, shapes: Floats, rng: np.random.Generator) -> Parts:

@@ -114,6 +114,12 @@ def read_frames(
     return converted
 
 
+def compact(frame: Floats) -> Image:
+    """The frame in 16 bits. One that is flat but for rounding stays flat."""
+    spread = max(float(np.ptp(frame)), 0.1 * float(abs(frame).max()), 1e-30)
+    return np.asarray((frame - frame.min()) * (65535 / spread), dtype=np.uint16)
+
+
 def _frame(image: Image, plan: FramePlan, index: int) -> Floats:
     height, width = image.shape[:2]
     turn, shift = complex(plan.turns[index]), complex(plan.shifts[index])

@@ -19,9 +19,13 @@ class TrainingShapes:
     boxes: Floats  # (n, k, 4)
 
 
-def prepare_shapes(data: Dataset, use_mirror: bool) -> TrainingShapes:
+def require_shapes(data: Dataset) -> None:
     if len(data) < MIN_SHAPES:
         raise ValueError(f"training needs at least {MIN_SHAPES} shapes, but has {len(data)}")
+
+
+def prepare_shapes(data: Dataset, use_mirror: bool) -> TrainingShapes:
+    require_shapes(data)
     shapes = data.shapes
     rough = ShapeModel.train(shapes)
     if np.isnan(shapes).any():

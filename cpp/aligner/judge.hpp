@@ -1,0 +1,47 @@
+// How likely a fit is to be right, from a BDM score and from how calmly the steps ended.
+#pragma once
+
+#include <Eigen/Core>
+#include <memory>
+
+#include "aligner/level.hpp"
+#include "bdm/score.hpp"
+
+namespace shapefit::aligner {
+
+// The last moves of a level, and then the distance from the mean shape, are signs of a failure.
+constexpr int kMoves = 3;
+constexpr int kSigns = kMoves + 1;
+
+struct Evidence {
+  float score = 0;
+  // For each landmark, the square roots of those distances in the frame.
+  Eigen::Matrix<float, Eigen::Dynamic, kSigns> signs;
+
+  // 1, the score, its positive part, and the mean of each sign.
+  using Summary = Eigen::Matrix<float, 3 + kSigns, 1>;
+  [[nodiscard]] Summary summary() const;
+};
+
+// Each probability is a logistic function of the evidence.
+struct Judge {
+  Anchors anchors;                          // their coordinates are the score's parameters
+  std::shared_ptr<const bdm::Score> score;  // null while the steps are being trained
+  Evidence::Summary presence_weights;
+  Evidence::Summary fit_weights;
+  Evidence::Summary point_weights;
+  Eigen::Matrix<float, kSigns, 1> sign_weights;
+  Eigen::VectorXf point_biases;
+
+  void validate(const Level& level) const;
+
+  [[nodiscard]] float score_of(const Frame& frame, const PointsView& shape) const;
+  [[nodiscard]] Evidence examine(const Level& level, const Frame& frame, const Path& path) const;
+
+  // That the shape lies on an object at all; that it is within the tolerance; that each point is.
+  [[nodiscard]] float presence(const Evidence& evidence) const;
+  [[nodiscard]] float confidence(const Evidence& evidence) const;
+  [[nodiscard]] Eigen::VectorXf point_confidence(const Evidence& evidence) const;
+};
+
+}  // namespace shapefit::aligner

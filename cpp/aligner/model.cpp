@@ -1,0 +1,226 @@
+#include "aligner/model.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "platform/require.hpp"
+
+namespace shapefit::aligner {
+namespace {
+
+struct Effort {
+  int choices;  // the most rotations and hands that are tried in a box
+  int runs;     // that are averaged
+};
+constexpr std::array<Effort, kMaxEffort> kEfforts{{{3, 1}, {6, 2}, {12, 8}}};
+
+// Below this presence, another start is worth its time.
+constexpr float kSure = 0.9F;
+// Runs that end farther apart than this RMS share of the diagonal have found different things.
+constexpr double kSameObject = 0.05;
+
+Frame& thread_frame() {
+  thread_local Frame frame;
+  return frame;
+}
+
+Shape in_image(const View& view, const Shape& shape) {
+  return view.reflected ? Shape(-shape.conjugate()) : shape;
+}
+
+const Effort& effort_of(int effort) {
+  require_range("effort", effort, 1, kMaxEffort);
+  return kEfforts[effort - 1];
+}
+
+}  // namespace
+
+Model::Model(Parts parts) : parts_(std::move(parts)) {
+  const Eigen::Index count = landmark_count();
+  const auto levels = static_cast<int>(parts_.levels.size());
+  validate(parts_.placements);
+  require_range("the number of levels", levels, 1, 16);
+  require_range("usual_levels", parts_.usual_levels, 1, levels);
+  require_range("judged_levels", parts_.judged_levels, 1, parts_.usual_levels);
+  for (const Level& level : parts_.levels) level.validate(count);
+  parts_.judge.validate(parts_.levels[parts_.judged_levels - 1]);
+  require(parts_.mirror.size() == 0 || (parts_.mirror.size() == count &&
+                                        parts_.mirror.minCoeff() >= 0 &&
+                                        parts_.mirror.maxCoeff() < count),
+          "the mirror does not match the landmarks");
+  const auto choices = static_cast<int>(parts_.placements.size()) * (parts_.two_handed ? 2 : 1);
+  const Chooser& chooser = parts_.chooser;
+  require((choices > 1) == (chooser.regressor != nullptr), "the chooser does not match the model");
+  if (chooser.regressor) {
+    Layout{chooser.side, chooser.side, 0}.validate();
+    require_range("the chooser's size", chooser.size, 8.0, 1e3);
+    chooser.regressor->require_sizes(chooser.grid.size(), Chooser::kInputs, choices);
+  }
+}
+
+Model::Attempt Model::attempt(const View& view, const Shape& start) const {
+  Frame& frame = thread_frame();
+  Attempt result{view, {}, {}, 0};
+  result.paths.reserve(parts_.levels.size());
+  for (int level = 0; level < parts_.judged_levels; ++level) {
+    result.paths.push_back(
+        parts_.levels[level].run(view, level == 0 ? start : result.shape(), frame));
+  }
+  const Level& level = parts_.levels[parts_.judged_levels - 1];
+  result.evidence = parts_.judge.examine(level, frame, result.paths.back());
+  result.presence = frame.histogram().is_blank() ? 0 : parts_.judge.presence(result.evidence);
+  return result;
+}
+
+// A start has the hand of whichever is closer to the mean shape: itself, or its reflection.
+Model::Attempt Model::attempt(const ImageView& image, const Shape& start) const {
+  const View reflection{image, true};
+  const Shape reflected = in_image(reflection, start);
+  const bool is_reflected = parts_.two_handed && start.size() == landmark_count() &&
+                            std::norm(parts_.mean.dot(reflected)) > std::norm(parts_.mean.dot(start));
+  pose_of_shape(is_reflected ? in_image(reflection, parts_.mean) : parts_.mean, start, image);
+  return is_reflected ? attempt(reflection, reflected) : attempt(View{image, false}, start);
+}
+
+Model::Attempt Model::attempt(const ImageView& image, const Box& box, int choice) const {
+  const auto rotations = static_cast<int>(parts_.placements.size());
+  const bool reflected = choice >= rotations;
+  const Pose pose = pose_in_box(parts_.placements[choice % rotations],
+                                reflected ? Box{-box[2], box[1], -box[0], box[3]} : box);
+  return attempt(View{image, reflected}, posed(parts_.mean, pose));
+}
+
+Eigen::VectorXf Model::rate_choices(const ImageView& image, const Box& box) const {
+  const Chooser& chooser = parts_.chooser;
+  const Point sides(box[2] - box[0], box[3] - box[1]);
+  const double scale = std::abs(sides) / chooser.size;
+  const Point origin = Point(box[0], box[1]) + 0.5 * sides -
+                       Point(0.5, 0.5) * (scale * (chooser.side - 1));
+  Frame& frame = thread_frame();
+  frame.read({image, false}, {scale, origin}, {chooser.side, chooser.side, 0}, Points());
+  const auto slant = static_cast<float>(std::cos(2 * std::arg(sides)));
+  const std::array<float, Chooser::kInputs> inputs{slant, slant * slant};
+  Eigen::VectorXf ratings = Eigen::VectorXf::Zero(
+      static_cast<Eigen::Index>(parts_.placements.size()) * (parts_.two_handed ? 2 : 1));
+  chooser.regressor->add(frame, chooser.grid, inputs.data(), ratings.data());
+  return ratings;
+}
+
+Fit Model::fit(const ImageView& image, const Box& box, int effort, bool trace) const {
+  const int choices = effort_of(effort).choices;
+  require_box(box, image);
+  if (!parts_.chooser.regressor) return finish(attempt(image, box, 0), effort, trace);
+
+  Eigen::VectorXf ratings = rate_choices(image, box);
+  const auto try_next = [&] {
+    int choice = 0;
+    ratings.maxCoeff(&choice);
+    ratings[choice] = std::numeric_limits<float>::lowest();
+    return attempt(image, box, choice);
+  };
+  Attempt best = try_next();
+  for (int tried = 1; tried < std::min<Eigen::Index>(choices, ratings.size()); ++tried) {
+    if (effort == 1 && best.presence >= kSure) break;
+    Attempt rival = try_next();
+    if (rival.presence > best.presence) best = std::move(rival);
+  }
+  return finish(std::move(best), effort, trace);
+}
+
+Fit Model::fit(const ImageView& image, const Shape& start, int effort, bool trace) const {
+  effort_of(effort);
+  return finish(attempt(image, start), effort, trace);
+}
+
+Fit Model::verify(const ImageView& image, const Shape& start) const {
+  Attempt only = attempt(image, start);
+  return conclude(only, parts_.judged_levels);
+}
+
+Fit Model::finish(Attempt best, int effort, bool trace) const {
+  // A start that was far off often ends near enough for a second pass.
+  if (best.presence < kSure) {
+    Attempt again = attempt(best.view, posed(parts_.mean, closest_pose(parts_.mean, best.shape())));
+    if (again.presence > best.presence) best = std::move(again);
+  }
+  const int runs = effort_of(effort).runs;
+  Fit fit = conclude(best, runs == 1 ? parts_.usual_levels : static_cast<int>(parts_.levels.size()));
+  if (trace) add_trace(best, fit);
+  if (runs == 1) return fit;
+
+  std::vector<Fit> all{fit};
+  for (int number = 1; number < runs; ++number) all.push_back(repeat(best, number));
+  const Fit& surest = *std::max_element(
+      all.begin(), all.end(), [](const Fit& a, const Fit& b) { return a.presence < b.presence; });
+  const double reach = kSameObject * std::abs(best.paths[0].pose.turn) *
+                       std::abs(closest_pose(parts_.mean, parts_.levels[0].mean).turn) *
+                       std::sqrt(landmark_count());
+  float count = 0;
+  for (const Fit& run : all) {
+    if ((run.points - surest.points).norm() > reach) continue;
+    const float share = 1 / ++count;
+    fit.points += share * (run.points - fit.points);
+    fit.evidence.score += share * (run.evidence.score - fit.evidence.score);
+    fit.presence += share * (run.presence - fit.presence);
+    fit.confidence += share * (run.confidence - fit.confidence);
+    fit.point_confidence += share * (run.point_confidence - fit.point_confidence);
+  }
+  return fit;
+}
+
+// Takes the attempt through the levels after the judged ones.
+Fit Model::conclude(Attempt& attempt, int levels) const {
+  for (auto level = static_cast<int>(attempt.paths.size()); level < levels; ++level) {
+    attempt.paths.push_back(
+        parts_.levels[level].run(attempt.view, attempt.shape(), thread_frame()));
+  }
+  Fit fit;
+  fit.points = in_image(attempt.view, attempt.shape());
+  require(fit.points.allFinite(), "the steps diverged: the model's weights are too large");
+  fit.evidence = attempt.evidence;
+  fit.presence = attempt.presence;
+  const auto possible = static_cast<float>(attempt.presence > 0);
+  fit.confidence = possible * parts_.judge.confidence(fit.evidence);
+  fit.point_confidence = possible * parts_.judge.point_confidence(fit.evidence);
+  for (const Path& path : attempt.paths) fit.iterations += static_cast<int>(path.shapes.cols()) - 1;
+  return fit;
+}
+
+// Another run from a pose near the first's result. A symmetric object is seen mirrored in every
+// second one, which the steps treat as a new picture.
+Fit Model::repeat(const Attempt& first, int number) const {
+  constexpr double kGoldenAngle = 2.399963;
+  constexpr double kJitter = 0.05;
+  const bool mirrors = parts_.mirror.size() > 0 && number % 2 == 1;
+  Shape shape = first.shape();
+  if (mirrors) shape = -Shape(shape(parts_.mirror)).conjugate();
+  const Pose pose = closest_pose(parts_.mean, shape);
+  const Point turn = pose.turn * (1.0 + std::polar(kJitter, number * kGoldenAngle));
+  const Point shift = pose.shift + pose.turn * std::polar(kJitter / 2, number * 2 * kGoldenAngle);
+  Attempt run = attempt(View{first.view.image, first.view.reflected != mirrors},
+                        posed(parts_.mean, {turn, shift}));
+  Fit fit = conclude(run, static_cast<int>(parts_.levels.size()));
+  if (mirrors) {
+    fit.points = Shape(fit.points(parts_.mirror));
+    fit.point_confidence = Eigen::VectorXf(fit.point_confidence(parts_.mirror));
+  }
+  return fit;
+}
+
+void Model::add_trace(const Attempt& attempt, Fit& fit) const {
+  const Pose& pose = attempt.paths[parts_.judged_levels - 1].pose;
+  Frame& frame = thread_frame();
+  frame.read(attempt.view, pose, parts_.levels[parts_.judged_levels - 1].layout, Points());
+  for (const Path& path : attempt.paths) {
+    for (Eigen::Index step = fit.iterates.empty() ? 0 : 1; step < path.shapes.cols(); ++step) {
+      const Shape shape = path.in_view(step);
+      fit.iterates.push_back(in_image(attempt.view, shape));
+      fit.scores.push_back(parts_.judge.score_of(frame, in_frame(shape, pose)));
+    }
+  }
+}
+
+}  // namespace shapefit::aligner

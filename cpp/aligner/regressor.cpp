@@ -1,0 +1,87 @@
+#include "aligner/regressor.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "platform/require.hpp"
+
+namespace shapefit::aligner {
+namespace {
+
+std::uint32_t upper_half(float value) {
+  std::uint32_t bits = 0;
+  std::memcpy(&bits, &value, sizeof bits);
+  return (bits + 0x8000U) >> 16U;
+}
+
+int channels_of(const RowMatrix& directions, int points) {
+  require_range("the number of anchors", points, 1, kMaxAnchors);
+  require(directions.cols() == kRootBlockLength && directions.rows() > 0 &&
+              directions.rows() % (Eigen::Index{points} * kChannelGroup) == 0,
+          "a step's directions do not match its anchors");
+  return static_cast<int>(directions.rows()) / points;
+}
+
+}  // namespace
+
+PackedMatrix::PackedMatrix(const RowMatrix& matrix)
+    : count_(static_cast<int>(matrix.rows())),
+      words_per_row_(round_up(static_cast<int>(matrix.cols()), 16) / 2) {
+  std::uint32_t* word = words_.reserve(static_cast<std::size_t>(count_) * words_per_row_);
+  for (int row = 0; row < count_; ++row) {
+    const auto half = [&](int at) { return at < matrix.cols() ? upper_half(matrix(row, at)) : 0; };
+    for (int at = 0; at < words_per_row_; ++at) {
+      *word++ = half(at) << 16U | half(at + words_per_row_);
+    }
+  }
+}
+
+Regressor::Regressor(int cell, int points, const RowMatrix& directions, Eigen::VectorXf centres,
+                     const RowMatrix& gather, const RowMatrix& scatter, Eigen::VectorXf biases)
+    : cell_(cell),
+      points_(points),
+      channels_(channels_of(directions, points)),
+      directions_(
+          directions.reshaped<Eigen::RowMajor>(directions.rows() / 2, 2 * kRootBlockLength)),
+      centres_(std::move(centres)),
+      gather_(gather),
+      scatter_(scatter),
+      biases_(std::move(biases)) {
+  validate_cell(cell);
+  require(gather.rows() == centres_.size() && gather.cols() == scatter.rows() &&
+              scatter.cols() == biases_.size(),
+          "the factors of a step do not match");
+}
+
+void Regressor::require_sizes(Eigen::Index points, Eigen::Index inputs,
+                              Eigen::Index outputs) const {
+  require(points == points_ && centres_.size() == points * channels_ + inputs &&
+              biases_.size() == outputs,
+          "a step does not match its anchors and the model's landmarks");
+}
+
+void Regressor::add(const Frame& frame, const PointsView& points, const float* inputs,
+                    float* outputs) const {
+  thread_local Buffer<float> scratch;
+  const Eigen::Index block_values = round_up(points_ * kRootBlockLength, kMaxLanes);
+  const Eigen::Index rank = 2 * Eigen::Index{gather_.rows().words};
+  const Eigen::Index padded_outputs = 2 * Eigen::Index{scatter_.rows().words};
+  float* blocks = scratch.reserve(block_values + rank + padded_outputs + centres_.size());
+  float* gathered = blocks + block_values;
+  float* scattered = gathered + rank;
+  Eigen::Map<Eigen::VectorXf> features(scattered + padded_outputs, centres_.size());
+
+  const auto& kernel = kernels<AlignerKernels>();
+  frame.blocks(cell_, points, blocks, kRootBlockLength);
+  kernel.project(blocks, points_, channels_, directions_.rows().data, features.data());
+  const Eigen::Index projected = Eigen::Index{points_} * channels_;
+  std::copy_n(inputs, features.size() - projected, features.data() + projected);
+  features -= centres_;
+  kernel.combine_rows(gather_.rows(), features.data(), gathered);
+  kernel.combine_rows(scatter_.rows(), gathered, scattered);
+  Eigen::Map<Eigen::VectorXf>(outputs, biases_.size()) +=
+      Eigen::Map<Eigen::VectorXf>(scattered, biases_.size()) + biases_;
+}
+
+}  // namespace shapefit::aligner

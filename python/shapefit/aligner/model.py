@@ -1,0 +1,165 @@
+"""The Aligner."""
+
+import math
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from shapefit import _core
+from shapefit._checks import check_range
+from shapefit.aligner import training
+from shapefit.aligner.parts import Parts
+from shapefit.aligner.search import Search
+from shapefit.aligner.settings import AlignerSettings
+from shapefit.batch import fit_each
+from shapefit.data.images import ImageSource, load_image, read_image
+from shapefit.lpsm.search import SearchRange
+from shapefit.model import Model
+from shapefit.results import Fit, Fits
+
+
+class Aligner(Model):
+    """The default model. An LPSM finds the object, learned steps align it, and a BDM judges it.
+
+    Get one from `Aligner.train` or `shapefit.load`.
+    """
+
+    kind = "aligner"
+    parts_type = Parts
+    settings_type = AlignerSettings
+    searches = True
+    gives_confidence = True
+    _parts: Parts
+    _work_units = staticmethod(training.work_units)
+    _learn = staticmethod(training.train)
+
+    def __init__(self, parts: Parts, names: Iterable[str] | None) -> None:
+        super().__init__(parts, names)
+        self._compiled = parts.cascade.compile()
+        self._search = Search(parts, self._compiled)
+
+    @property
+    def cross_validated_error(self) -> float:
+        """The mean error to expect from a box on pictures like the training set's, in % of the
+        object's diagonal. Each training shape was fitted by steps that had not seen its group.
+        """
+        return self._parts.validation.mean_error
+
+    @property
+    def tolerance(self) -> float:
+        """The error that the confidences count as right, in % of the object's diagonal."""
+        return self._parts.validation.tolerance
+
+    def fit(
+        self,
+        image: ImageSource,
+        box: ArrayLike | None = None,
+        start: ArrayLike | None = None,
+        *,
+        effort: int = 1,
+        trace: bool = False,
+        sizes: ArrayLike | None = None,
+        rotations: ArrayLike | None = None,
+        min_score: float | None = None,
+    ) -> Fit:
+        """Fit one object, from a box ``(x0, y0, x1, y1)``, a start ``(landmarks, 2)`` or nothing.
+
+        From nothing, it searches the image, and raises `NotFound` if there is no object.
+
+        Parameters
+        ----------
+        effort : 1, 2 or 3. A higher one reads finer detail and averages several runs.
+        trace : keep the shape and the score after each step
+        sizes, rotations, min_score : for a search, as in `LPSM.fit`. By default, the best object
+            is returned if it is more likely there than not.
+        """
+        if type(effort) is not int or effort != 1:
+            check_range("effort", effort, 1, _core.MAX_EFFORT)
+        if type(image) is not np.ndarray and isinstance(image, str | os.PathLike):
+            image = read_image(image)
+        if box is None and start is None:
+            image = load_image(image)
+            start = self._search.find(image, self._scope(sizes, rotations, min_score))
+        elif box is not None and start is not None:
+            raise ValueError("Aligner.fit takes either a box or a start, not both")
+        elif not (sizes is None and rotations is None and min_score is None):
+            raise ValueError(_ONLY_FOR_A_SEARCH)
+        points, score, iterations, confidence, of_points, iterates, scores = self._compiled.fit(
+            image, start if box is None else box, start is None, effort, bool(trace)
+        )
+        fit = Fit(points, score, iterations, self._names, confidence, of_points)
+        if trace:
+            fit.iterates, fit.scores = np.array(iterates), np.array(scores)
+        return fit
+
+    def fit_many(
+        self,
+        images: ImageSource | Iterable[ImageSource],
+        boxes: Iterable[ArrayLike] | None = None,
+        starts: Iterable[ArrayLike] | None = None,
+        threads: int | None = None,
+        *,
+        effort: int = 1,
+        sizes: ArrayLike | None = None,
+        rotations: ArrayLike | None = None,
+        min_score: float | None = None,
+    ) -> Fits:
+        """`fit` for each image, or for each box or start, on every core.
+
+        One image may serve all boxes. An item that fails, or has no object, is marked in the
+        result, and the rest go on.
+        """
+        check_range("effort", effort, 1, _core.MAX_EFFORT)
+        searching = boxes is None and starts is None
+        if not (searching or (sizes is None and rotations is None and min_score is None)):
+            raise ValueError(_ONLY_FOR_A_SEARCH)
+        scope = self._scope(sizes, rotations, min_score) if searching else None
+
+        def fit_arrays(pixels: list[Any], guesses: list[Any], team: int) -> Fits:
+            if scope is not None:
+
+                def fit_item(item: int) -> Fit:
+                    image = load_image(pixels[item])
+                    return self.fit(image, start=self._search.find(image, scope), effort=effort)
+
+                return fit_each(fit_item, self._blank_fits(len(pixels)), team)
+            done = self._compiled.fit_many(pixels, guesses, starts is None, effort, team)
+            return Fits(
+                done.points,
+                done.summaries[:, 1],
+                done.iterations,
+                done.errors,
+                [None] * len(pixels),
+                confidences=done.confidence,
+                point_confidences=done.point_confidence,
+            )
+
+        return self._fit_batch(fit_arrays, images, boxes, starts, threads)
+
+    def _scope(
+        self, sizes: ArrayLike | None, rotations: ArrayLike | None, min_score: float | None
+    ) -> SearchRange:
+        if min_score is not None:
+            check_range("min_score", min_score, -math.inf, math.inf)
+        scope = SearchRange.of(self._parts.finder.parts, sizes, rotations)
+        return replace(scope, min_score=min_score)
+
+    def info(self) -> dict[str, Any]:
+        cascade, finder = self._parts.cascade, self._parts.finder.parts
+        return super().info() | {
+            "cross_validated_error": round(self.cross_validated_error, 3),
+            "cross_validated_median": round(self._parts.validation.median_error, 3),
+            "tolerance": round(self.tolerance, 3),
+            "resolutions": [round(level.layout.size) for level in cascade.levels],
+            "levels_at_effort_1": cascade.usual_levels,
+            "start_rotations": len(cascade.placements),
+            "both_hands": cascade.two_handed,
+            "sizes": [round(finder.smallest), round(finder.largest)],
+        }
+
+
+_ONLY_FOR_A_SEARCH = "sizes, rotations and min_score are for a search, with no box or start"

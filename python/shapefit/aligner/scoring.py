@@ -1,0 +1,79 @@
+"""Boosts the BDM score that judges a fit, on the cascade's own successes and failures."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from shapefit import _core
+from shapefit._types import Ints
+from shapefit.aligner.anchors import choose_anchors
+from shapefit.aligner.parts import VERIFY, Layout, Score
+from shapefit.aligner.samples import Workshop
+from shapefit.aligner.steps import rough_starts
+from shapefit.aligner.trials import run_trials, stray_starts, unmirrored
+from shapefit.bdm.boosting import HypothesisSpace, boost
+from shapefit.bdm.settings import StageSettings
+from shapefit.shape.procrustes import poses, to_points
+
+_SETTINGS = StageSettings(classifiers=16, cell_sizes=(4, 6, 10, 14), candidates=40, shrinkage=0.7)
+_CANDIDATE_ANCHORS = 64
+_MOST_TRIALS = 1500  # of each kind; every one keeps a histogram
+ROUNDS = 2 * _SETTINGS.classifiers
+
+
+def learn_scores(
+    shop: Workshop, models: Sequence[_core.AlignerModel], layout: Layout
+) -> list[Score]:
+    """A score for each fold that has never seen that fold, then the one for all samples.
+
+    Two scores are learned, on the even and on the odd folds. The last is the two together.
+    """
+    count = min(shop.count // 3, _MOST_TRIALS)
+    near, far = (shop.draw(unmirrored(shop.objects), count) for _ in range(2))
+    strays, stray_shapes = stray_starts(shop, count)
+    far_shapes = rough_starts(shop, far, shop.rng.uniform(2, 5, (count, 1)))
+    # A third of the far starts lie on the object, but at any rotation or in the other hand.
+    turns, shifts = poses(shop.mean, far.truths)
+    turns = turns * np.exp(2j * np.pi * shop.rng.random((count, 1)))
+    far_shapes[::3] = (turns * shop.mean + shifts)[::3]
+    if shop.two_handed:
+        far_shapes[1::3] = (turns * shop.mean.conj() + shifts)[1::3]
+    starts = np.vstack([rough_starts(shop, near, 0.7), far_shapes, stray_shapes])
+    trials = run_trials(shop, models, near + far + strays, to_points(starts), VERIFY)
+
+    errors = trials.errors
+    usual = np.median(errors[: len(near)])
+    # The true shapes make sure of some positives, and their neighbours of some negatives.
+    extra = shop.draw(shop.objects, count // 3)
+    extra_labels = np.resize([1.0, -1.0], len(extra))
+    extra_shapes = np.where(extra_labels[:, None] > 0, extra.truths, rough_starts(shop, extra, 1.5))
+    labels = np.concatenate([(errors <= 1.7 * usual) * 1.0 - (errors > 3 * usual), extra_labels])
+    samples, shapes = trials.samples + extra, np.vstack([trials.shapes, extra_shapes])
+    reflected = _is_reflected(shop, shapes) & (samples.reflected == 0)
+    shapes = np.where(reflected[:, None], -shapes.conj(), shapes)
+    samples.reflected[reflected] = 1
+
+    anchors = choose_anchors(shop.mean, _CANDIDATE_ANCHORS, _CANDIDATE_ANCHORS)
+    places = np.eye(2 * len(anchors)).reshape(len(anchors), 2, -1)
+    space = HypothesisSpace(np.zeros((len(anchors), 2)), places, _SETTINGS)
+    halves = []
+    for parity in range(2):
+        chosen = np.flatnonzero((samples.folds % 2 == parity) & (labels != 0))
+        if len(set(labels[chosen])) < 2:
+            chosen = np.flatnonzero(labels)
+        turns, shifts = shop.frame_poses(shapes[chosen], layout, shop.noise(len(chosen), 0.03))
+        frames = shop.frames(samples[chosen], turns, shifts, layout.compile())
+        points = to_points(anchors.on((shapes[chosen] - shifts) / turns)).reshape(len(chosen), -1)
+        examples = _core.Samples(frames.histograms(shop.threads), np.arange(len(chosen)), points)
+        features, betas, thresholds = boost(
+            examples, labels[chosen], space, _SETTINGS, shop.rng, shop.threads, shop.advance
+        )
+        numbers: Ints = features.jacobian[:, 0].argmax(axis=1) // 2
+        halves.append((numbers, features.cell_sizes, betas, thresholds))
+    both = tuple(map(np.concatenate, zip(*halves, strict=True)))
+    unseen = [halves[1 - fold % 2] for fold in range(shop.fold_count)]
+    return [Score(anchors[numbers], *rest) for numbers, *rest in [*unseen, both]]
+
+
+def _is_reflected(shop: Workshop, shapes: np.ndarray) -> np.ndarray:
+    return shop.two_handed & (abs(shapes @ shop.mean) > abs(shapes @ shop.mean.conj()))

@@ -1,0 +1,207 @@
+"""Learns the levels of steps, from coarse to fine.
+
+A step must be learned on the errors that the steps before it leave on unseen pictures. So a set of
+probes goes down the cascade, each moved by regressors that never saw its fold. Their errors are
+then lent to other images of that fold, which keeps a step from tying an error to one picture.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from shapefit import _core
+from shapefit._types import Complexes, Floats
+from shapefit.aligner.anchors import Anchors, choose_anchors
+from shapefit.aligner.parts import Layout, Level, Regressor, Step
+from shapefit.aligner.regression import Problem, halved, learn
+from shapefit.aligner.samples import Samples, Workshop
+from shapefit.shape.model import ShapeModel
+from shapefit.shape.procrustes import extent, poses, to_complex, to_points
+
+# Each step's cell in pixels, and its fewest and most anchors.
+_Plan = tuple[tuple[int, int, int], ...]
+MOST_ANCHORS = 200
+_COARSE: _Plan = ((10, 16, 20), (8, 16, 20), (6, 16, 24))
+_FINE: _Plan = ((10, 24, 32), (6, 24, 40), (4, 16, MOST_ANCHORS), (2, 0, MOST_ANCHORS))
+_FINER: _Plan = ((4, 0, MOST_ANCHORS), (2, 0, MOST_ANCHORS))
+_COARSE_SIZE = 44.0
+_FINE_PIXELS = 11_000
+_FINE_SIZES = (110.0, 160.0)
+_TILE = 24
+_FINER_LEVELS = 2
+JUDGED_LEVELS = 2
+MOST_STEPS = len(_COARSE + _FINE + _FINER_LEVELS * _FINER)
+# A finer level must take this share off the error to be kept, and the second to run in every fit.
+_WORTH_KEEPING, _WORTH_RUNNING = 0.01, 0.08
+
+# How far a start is off, as standard deviations.
+_SHIFT_ERROR = 0.05  # of the diagonal
+_SCALE_ERROR = 0.11
+_FRAME_JITTER = 0.04
+_SHAPE_INPUT = 0.7  # its weight, for a deformation as large as the usual error
+_LOCAL_TARGET = 2.0
+_PROBE_WEIGHT = 0.5
+
+
+@dataclass(frozen=True)
+class _Group:
+    """Samples on their way through a level: where they entered it, and where they are."""
+
+    samples: Samples
+    entries: Complexes
+    shapes: Complexes
+
+
+def learn_levels(shop: Workshop) -> tuple[list[tuple[Level, ...]], int]:
+    """The levels for each fold and then for all samples, and how many of them a usual fit runs."""
+    probes, shapes = _probes(shop)
+    sides = np.ptp(to_points(shop.mean), axis=0) + 0.2
+    size = float(np.clip(np.sqrt(_FINE_PIXELS / sides.prod()), *_FINE_SIZES))
+    levels = []
+    for level_size, plan in [(_COARSE_SIZE, _COARSE), (size, _FINE)]:
+        level, shapes = _learn_level(shop, probes, shapes, level_size, plan)
+        levels.append(level)
+
+    usual, gain = JUDGED_LEVELS, 1.0
+    for _ in range(_FINER_LEVELS):
+        size *= 2
+        if gain < _WORTH_RUNNING / 2:
+            for _ in _FINER:
+                shop.advance()
+            continue
+        before = np.median(probes.errors(shapes))
+        level, shapes = _learn_level(shop, probes, shapes, size, _FINER)
+        gain = 1 - np.median(probes.errors(shapes)) / max(before, 1e-9)
+        usual += bool(gain >= _WORTH_RUNNING and usual == len(levels))
+        if gain >= _WORTH_KEEPING:
+            levels.append(level)
+    return list(zip(*levels, strict=True)), usual
+
+
+def rough_starts(shop: Workshop, samples: Samples, widening: Floats | float = 1.0) -> Complexes:
+    """The mean shape, in each true pose spoilt as a box would spoil it."""
+    turns, shifts = poses(shop.mean, samples.truths)
+    spoil = shop.noise(len(samples), _SCALE_ERROR, np.hypot(shop.rotation_error, 0.05))
+    move = shop.noise(len(samples), _SHIFT_ERROR)
+    return np.asarray(turns * (np.exp(widening * spoil) * shop.mean + widening * move) + shifts)
+
+
+def _probes(shop: Workshop) -> tuple[Samples, Complexes]:
+    """A third start from the training boxes, at the nearest rotation; the rest from rougher poses."""
+    chosen = shop.rng.permutation(len(shop.boxed))[: shop.count // 6]
+    boxed, starts = shop.boxed[chosen], []
+    turns = poses(shop.mean, boxed.truths)[0]
+    nearest = (turns * shop.placements[:, 0].conj()).real.argmax(axis=1)
+    for region, box, rotation in zip(boxed.regions, shop.boxes[chosen], nearest, strict=True):
+        turn, shift = _core.pose_in_box(shop.placements[rotation].tolist(), box, shop.images[region])
+        starts.append(turn * shop.mean + shift)
+    others = shop.draw(shop.objects, shop.count // 2 - len(boxed))
+    return boxed + others, np.vstack([starts, rough_starts(shop, others)])
+
+
+def _learn_level(
+    shop: Workshop, probes: Samples, shapes: Complexes, size: float, plan: _Plan
+) -> tuple[list[Level], Complexes]:
+    all_anchors = [choose_anchors(shop.mean, *counts) for _, *counts in plan]
+    layout = _layout(shop, size, all_anchors, plan)
+    group, steps = _Group(probes, shapes, shapes), []
+    for (cell, *_), anchors in zip(plan, all_anchors, strict=True):
+        others = _lend_errors(shop, group)
+        if plan is _COARSE and not steps:
+            # Most fits begin at the mean shape, and the rest at a shape of their own.
+            fresh = shop.rng.random((shop.count, 1)) < 0.75
+            starts = np.where(fresh, rough_starts(shop, others.samples), others.shapes)
+            others = _Group(others.samples, starts, starts)
+        regressors, shapes = _learn_step(shop, group, others, layout, anchors, cell)
+        group = replace(group, shapes=shapes)
+        steps.append([Step(anchors, regressor) for regressor in regressors])
+        shop.advance()
+    return [Level(layout, some) for some in zip(*steps, strict=True)], shapes
+
+
+def _layout(shop: Workshop, size: float, all_anchors: list[Anchors], plan: _Plan) -> Layout:
+    """A frame that holds the last step's blocks on most shapes; or tiles, if they are smaller."""
+    turns, shifts = poses(shop.mean, shop.objects.truths)
+    reach = extent(to_points(size * all_anchors[0].on((shop.objects.truths - shifts) / turns)))
+    margin = 1.5 * plan[-1][0] + (0.05 * size if plan is _COARSE else 4)
+    reach = np.vstack([reach, extent(to_points(size * (shop.objects.truths - shifts) / turns))])
+    lowest = np.quantile(reach[:, :2], 0.08, axis=0).clip(-1.5 * size) - margin
+    highest = np.quantile(reach[:, 2:], 0.92, axis=0).clip(None, 1.5 * size) + margin
+    width, height = (np.ceil((highest - lowest) / (8, 2)) * (8, 2)).astype(int).tolist()
+    origin = (np.array([width, height]) - 1 - lowest - highest) / 2
+    tiled = plan is _FINER and len(all_anchors[0]) * _TILE**2 < 0.7 * width * height
+    return Layout(size, origin, width, height, _TILE * tiled)
+
+
+def _lend_errors(shop: Workshop, probes: _Group) -> _Group:
+    """Fresh samples, each as far off as some probe of its fold, or as far the opposite way."""
+    samples = shop.draw(shop.objects[np.isin(shop.objects.folds, probes.samples.folds)], shop.count)
+    lenders = np.zeros(len(samples), int)
+    for fold in np.unique(samples.folds):
+        borrowers = samples.folds == fold
+        lenders[borrowers] = shop.rng.choice(
+            np.flatnonzero(probes.samples.folds == fold), borrowers.sum()
+        )
+    truths = probes.samples.truths[lenders]
+    turns = poses(shop.mean, samples.truths)[0] / poses(shop.mean, truths)[0]
+    turns *= shop.rng.choice([-1, 1], turns.shape)
+    entries, shapes = (
+        samples.truths + turns * (values[lenders] - truths)
+        for values in (probes.entries, probes.shapes)
+    )
+    return _Group(samples, entries, shapes)
+
+
+def _learn_step(
+    shop: Workshop, probes: _Group, others: _Group, layout: Layout, anchors: Anchors, cell: int
+) -> tuple[list[Regressor], Complexes]:
+    """The step's regressors, and the probes' shapes after it."""
+    samples = probes.samples + others.samples
+    order = np.argsort(samples.folds, kind="stable")
+    samples, is_probe = samples[order], order < len(probes.samples)
+    entries = np.vstack([probes.entries, others.entries])[order]
+    jitter = shop.noise(len(samples), _FRAME_JITTER) * ~is_probe[:, None]
+    turns, shifts = shop.frame_poses(entries, layout, jitter)
+    # Tiles see a different phase of the histogram's lattice at each anchor anyway.
+    shifts = shifts + turns * shop.noise(len(samples), 0.7) * ~is_probe[:, None]
+    shapes = (np.vstack([probes.shapes, others.shapes])[order] - shifts) / turns
+    moves = (samples.truths - shifts) / turns - shapes
+    blocks = shop.frames(samples, turns, shifts, layout.compile()).blocks(
+        cell, anchors.on((entries - shifts) / turns), anchors.on(shapes), shop.threads
+    )
+
+    distances = abs(moves).mean(axis=1) + 1e-3
+    usual = np.median(distances)
+    # The pose in the frame says nothing of the truth, so the step sees the deformation alone.
+    similarities = ShapeModel(to_points(shop.mean), np.zeros((0, len(shop.mean), 2)), []).bases
+    similarities = similarities.reshape(len(similarities), -1)
+    deform = (np.eye(2 * len(shop.mean)) - similarities.T @ similarities) * (_SHAPE_INPUT / usual)
+    mean = (layout.size * to_points(shop.mean) + layout.origin).ravel()
+    # Far misses count by their distance, not its square, as they do in the error.
+    weights = np.where(is_probe, _PROBE_WEIGHT, 1) / np.maximum(distances / usual, 1)
+    problem = Problem(
+        cell=cell,
+        blocks=blocks,
+        inputs=_floats(to_points(shapes).reshape(len(shapes), -1) - mean) @ _floats(deform),
+        targets=_floats(to_points(moves).reshape(len(moves), -1)),
+        local_targets=_floats(_LOCAL_TARGET * to_points(anchors.on(moves).T)),
+        weights=_floats(weights),
+        folds=samples.folds,
+        probes=np.flatnonzero(is_probe),
+    )
+    regressors, outputs = learn(problem, 8 if len(anchors) <= 40 else 4, shop.threads)
+    moved = probes.shapes.copy()
+    moved[order[is_probe]] += turns[is_probe] * to_complex(outputs.reshape(len(outputs), -1, 2))
+    return [_taking_shapes(regressor, mean, deform, usual) for regressor in regressors], moved
+
+
+def _taking_shapes(regressor: Regressor, mean: Floats, deform: Floats, usual: float) -> Regressor:
+    """A regressor of ``(shape - mean) deform``, rewritten as one of the shape itself."""
+    gather, centres = regressor.gather.astype(float), regressor.centres.copy()
+    gather[-len(mean) :] = deform @ gather[-len(mean) :]
+    centres[-len(mean) :] = mean + centres[-len(mean) :] * usual / _SHAPE_INPUT
+    return replace(regressor, gather=halved(gather), centres=centres)
+
+
+def _floats(values: Floats) -> Floats:
+    return np.ascontiguousarray(values, np.float32)
