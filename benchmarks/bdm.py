@@ -1,7 +1,5 @@
 """BDM beside dlib: convergence, speed, training cost, threads and the gradient's accuracy."""
 
-import resource
-import sys
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -10,12 +8,11 @@ import click
 import numpy as np
 
 import shapefit as sf
-from measuring import cpu_seconds, data_folder, decoded, grey, grey_set, print_table, side_by_side
-from rivals import dlib_points, rectangle, train_dlib
+from measuring import cpu_seconds, data_folder, decoded, grey, grey_set, peak_megabytes, print_table, side_by_side
+from rivals import default_dlib, fit_microseconds
 from shapefit import _core
 from shapefit._types import Floats
 from shapefit.bdm.boosting import HypothesisSpace, search
-from shapefit.evaluation.report import point_errors
 
 SETS = ["faces-studio", "faces-wild", "faces-ccby", "wings", "snails", "chest", "mouse"]
 
@@ -26,27 +23,6 @@ def convergence(model: sf.BDM, test: sf.Dataset) -> list[str]:
     with np.load(data_folder() / "bodies/starts.npz") as starts:
         reports = [sf.evaluate(model, test, starts=starts[sigma]) for sigma in sorted(starts)]
     return [f"{np.mean(report.rmse < 2):.1%}" for report in reports]
-
-
-def fit_microseconds(model: sf.BDM, predictor: Any, test: sf.Dataset) -> tuple[float, float]:
-    """One call of each from a box, cycling through the test images."""
-    ours = list(zip(test.images, test.boxes[:, 0], strict=True))
-    theirs = [(image, rectangle(box)) for image, box in ours]
-    seconds = side_by_side(
-        {
-            "bdm": lambda: [model.fit(image, box=box) for image, box in ours],
-            "dlib": lambda: [predictor(image, box) for image, box in theirs],
-        }
-    )
-    return 1e6 * seconds["bdm"] / len(test), 1e6 * seconds["dlib"] / len(test)
-
-
-def dlib_error(predictor: Any, test: sf.Dataset) -> float:
-    points = [
-        [dlib_points(predictor, image, box) for box in boxes]
-        for image, boxes in zip(test.images, test.boxes, strict=True)
-    ]
-    return float(point_errors(np.array(points), test.shapes[:, None])[0].mean())
 
 
 def search_job(model: sf.BDM, train: sf.Dataset) -> partial[Any]:
@@ -89,24 +65,18 @@ def gradient_errors(model: sf.BDM, test: sf.Dataset, starts: Floats) -> Iterator
         )
 
 
-def peak_megabytes() -> float:
-    unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
-
-
 def bodies(paper: bool) -> None:
     files = sf.read_dataset(data_folder() / "bodies/train")[:100]
     test_files = sf.read_dataset(data_folder() / "bodies/test")
     train, test = decoded(files, grey), decoded(test_files, grey)
     model, our_cpu = cpu_seconds(lambda: sf.BDM.train(train))
     memory = peak_megabytes()
-    predictor, dlib_cpu = cpu_seconds(
-        lambda: train_dlib(train.images, train.shapes, train.boxes[:, 0])
-    )
+    rival = default_dlib(train)
+    dlib_cpu = rival.training_seconds
 
     rows = [("Measure", "Result", "Target")]
     for name, images in [("grey", test), ("RGB", decoded(test_files))]:
-        ours, theirs = fit_microseconds(model, predictor, images)
+        ours, theirs = fit_microseconds(model, rival, images)
         result = f"{ours:.0f} µs; dlib {theirs:.0f} µs; ratio {ours / theirs:.2f}"
         rows.append((f"One `fit`, {name}", result, "0.5"))
     result = f"{our_cpu:.1f} s; dlib {dlib_cpu:.1f} s; ratio {our_cpu / dlib_cpu:.2f}"
@@ -122,7 +92,7 @@ def bodies(paper: bool) -> None:
 
     def accuracy(name: str, model: sf.BDM, cpu: float) -> Row:
         errors = [f"{sf.evaluate(model, data).mean_error:.2f}" for data in (test, street)]
-        microseconds = fit_microseconds(model, predictor, test)[0]
+        microseconds = fit_microseconds(model, rival, test)[0]
         return name, *convergence(model, test), *errors, f"{microseconds:.0f}", f"{cpu:.0f}"
 
     sigmas = [f"Sigma {sigma}" for sigma in (0.5, 1, 1.5, 2)]
@@ -132,7 +102,7 @@ def bodies(paper: bool) -> None:
     if paper:
         training = partial(sf.BDM.train, train, settings=sf.BDMSettings.paper(), progress=True)
         rows.append(accuracy("BDM, paper preset", *cpu_seconds(training)))
-    errors = [f"{dlib_error(predictor, data):.2f}" for data in (test, street)]
+    errors = [f"{rival.error(data):.2f}" for data in (test, street)]
     rows.append(("dlib, default", *[""] * 4, *errors, "", ""))
     print_table(*rows)
 
@@ -140,13 +110,12 @@ def bodies(paper: bool) -> None:
 def other_set(name: str) -> Row:
     train, test = grey_set(name)
     model, our_cpu = cpu_seconds(lambda: sf.BDM.train(train))
-    predictor, dlib_cpu = cpu_seconds(
-        lambda: train_dlib(train.images, train.shapes, train.boxes[:, 0])
-    )
+    rival = default_dlib(train)
+    dlib_cpu = rival.training_seconds
     return (
         name,
-        f"{sf.evaluate(model, test).mean_error:.2f} / {dlib_error(predictor, test):.2f}",
-        "{:.0f} / {:.0f}".format(*fit_microseconds(model, predictor, test)),
+        f"{sf.evaluate(model, test).mean_error:.2f} / {rival.error(test):.2f}",
+        "{:.0f} / {:.0f}".format(*fit_microseconds(model, rival, test)),
         f"{our_cpu:.0f} / {dlib_cpu:.0f}",
     )
 

@@ -8,8 +8,8 @@ import numpy as np
 
 import shapefit as sf
 from measuring import cpu_seconds, grey_set, print_table, side_by_side
-from rivals import detect_and_predict, train_dlib
-from scenes import clutter_sources, contour_distances, on_clutter, turned_and_scaled
+from rivals import default_dlib, detect_and_predict
+from scenes import clutter_alone, clutter_sources, contour_distances, on_clutter, turned_and_scaled
 from shapefit import _core
 
 
@@ -23,7 +23,7 @@ def faces() -> tuple[sf.LPSM, sf.Dataset]:
         name: cpu_seconds(partial(sf.LPSM.train, train, settings=settings))
         for name, settings in [("LPSM", None), ("LPSM, paper preset", sf.LPSMSettings.paper())]
     }
-    rival = detect_and_predict(train_dlib(train.images, train.shapes, train.boxes[:, 0]))
+    rival = detect_and_predict(default_dlib(train).predictor)
     jobs = {
         name: partial(model.fit_many, test.images, threads=1)
         for name, (model, _) in trained.items()
@@ -69,8 +69,7 @@ def large_photos(model: sf.LPSM, test: sf.Dataset) -> None:
 
 def in_clutter(name: str, model: sf.LPSM, test: sf.Dataset) -> tuple[str, ...]:
     canvases = on_clutter(test, clutter_sources(name))
-    blank = [np.zeros_like(image) for image in test.images[:30]]
-    empty = on_clutter(sf.Dataset(blank, test.shapes[: len(blank)]), clutter_sources(name), seed=1)
+    empty = clutter_alone(test[:30], clutter_sources(name))
     report, seconds = cpu_seconds(partial(sf.evaluate, model, canvases, search=True, threads=1))
     return (
         name,

@@ -1,6 +1,8 @@
 """Tools that the benchmarks share."""
 
 import os
+import resource
+import sys
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -39,6 +41,11 @@ def grey_set(name: str) -> tuple[sf.Dataset, sf.Dataset]:
 def cpu_seconds(work: Callable[[], _Result]) -> tuple[_Result, float]:
     began = time.process_time()
     return work(), time.process_time() - began
+
+
+def peak_megabytes() -> float:
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
 
 
 def side_by_side(jobs: Mapping[str, Callable[[], object]], rounds: int = 15) -> dict[str, float]:

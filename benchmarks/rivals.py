@@ -11,8 +11,10 @@ import dlib
 import numpy as np
 
 import shapefit as sf
-from measuring import cpu_seconds
+from measuring import cpu_seconds, side_by_side
 from shapefit._types import Floats, Image
+from shapefit.evaluation.report import point_errors
+from shapefit.model import Model
 
 _CACHE = Path(os.environ.get("SHAPEFIT_CACHE") or Path(__file__).parent / ".cache")
 
@@ -25,7 +27,6 @@ def rectangle(box: Floats) -> dlib.rectangle:
 class Rival:
     predictor: Any
     training_seconds: float
-    file_bytes: int
 
     def points(self, image: Image, box: Floats) -> Floats:
         parts = self.predictor(image, rectangle(box)).parts()
@@ -37,9 +38,7 @@ class Rival:
         return np.array([[self.points(image, box) for box in boxes] for image, boxes in pairs])
 
     def error(self, data: sf.Dataset) -> float:
-        distances = np.linalg.norm(self.all_points(data) - data.shapes[:, None], axis=-1)
-        diagonals = np.linalg.norm(np.ptp(data.shapes, axis=1), axis=1)
-        return 100 * float((distances.mean(axis=(1, 2)) / diagonals).mean())
+        return float(point_errors(self.all_points(data), data.shapes[:, None])[0].mean())
 
 
 def default_dlib(data: sf.Dataset) -> Rival:
@@ -89,7 +88,23 @@ def _trained(images: list[Image], shapes: Floats, boxes: Floats, options: Any) -
         predictor.save(str(model_file))
         time_file.write_text(str(seconds))
     predictor = dlib.shape_predictor(str(model_file))
-    return Rival(predictor, float(time_file.read_text()), model_file.stat().st_size)
+    return Rival(predictor, float(time_file.read_text()))
+
+
+def fit_microseconds(
+    model: Model, rival: Rival, test: sf.Dataset, **options: Any
+) -> tuple[float, float]:
+    """One call of each from a box, cycling through the test images."""
+    ours = list(zip(test.images, test.boxes[:, 0], strict=True))
+    theirs = [(image, rectangle(box)) for image, box in ours]
+    predictor = rival.predictor
+    seconds = side_by_side(
+        {
+            "ours": lambda: [model.fit(image, box=box, **options) for image, box in ours],
+            "dlib": lambda: [predictor(image, box) for image, box in theirs],
+        }
+    )
+    return 1e6 * seconds["ours"] / len(test), 1e6 * seconds["dlib"] / len(test)
 
 
 def detect_and_predict(predictor: Any) -> Callable[[Image], list[Any]]:

@@ -44,6 +44,25 @@ def on_clutter(data: sf.Dataset, sources: list[Image], seed: int = 0) -> sf.Data
     return sf.Dataset(images, shapes)
 
 
+def clutter_alone(data: sf.Dataset, sources: list[Image]) -> sf.Dataset:
+    """Canvases as for `on_clutter`, with a black patch in place of each picture."""
+    blank = [np.zeros_like(image) for image in data.images]
+    return on_clutter(sf.Dataset(blank, data.shapes), sources, seed=1)
+
+
+def displaced(data: sf.Dataset, shift: float, seed: int = 0) -> sf.Dataset:
+    """Each box, four times: moved by that share of its sides in a random direction, and scaled by
+    0.85 to 1.15.
+    """
+    rng = np.random.default_rng(seed)
+    corners = data.boxes.repeat(4, axis=1).reshape(len(data), -1, 2, 2)
+    centres, sides = corners.mean(axis=2, keepdims=True), np.diff(corners, axis=2)
+    angles = rng.uniform(0, 2 * np.pi, centres.shape[:3])
+    moves = shift * sides * np.stack([np.cos(angles), np.sin(angles)], axis=-1)
+    corners = centres + moves + (corners - centres) * rng.uniform(0.85, 1.15, angles.shape)[..., None]
+    return sf.Dataset(data.images, data.shapes, corners.reshape(len(data), -1, 4))
+
+
 def turned_and_scaled(data: sf.Dataset, seed: int = 0) -> sf.Dataset:
     """Each picture turned by up to 30 degrees and scaled by 0.7 to 1.3 about its object."""
     rng = np.random.default_rng(seed)

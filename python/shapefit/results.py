@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 from shapefit._types import Floats, Ints
 
+FOUND_ERROR = 5.0  # in % of the object's diagonal; a fit with less lies on its object
+
 
 class NotFound(LookupError):
     """The image shows no object that the model knows."""

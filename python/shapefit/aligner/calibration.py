@@ -9,9 +9,9 @@ from shapefit._types import Floats
 from shapefit.aligner.parts import SIGNS, SUMMARY, Calibration, Cascade, Validation
 from shapefit.aligner.samples import Samples, Workshop
 from shapefit.aligner.trials import Trials, run_trials, stray_starts
+from shapefit.results import FOUND_ERROR
 from shapefit.shape.procrustes import extent, to_points
 
-FOUND_ERROR = 5.0
 _MOST_TRIALS = 1500  # of each kind
 _MOST_POINTS = 60_000
 _RIDGE = 0.3

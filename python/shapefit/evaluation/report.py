@@ -1,6 +1,7 @@
 """Errors of fits against true shapes."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,8 @@ from shapefit._checks import float_array
 from shapefit._types import Floats, Ints
 from shapefit.data.dataset import Dataset
 from shapefit.model import Model
-from shapefit.results import Fits
+from shapefit.results import FOUND_ERROR, Fits
 from shapefit.shape.procrustes import diagonal, extent
-
-FOUND_ERROR = 5.0
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -77,24 +76,27 @@ def evaluate(
     starts: ArrayLike | None = None,
     search: bool = False,
     threads: int | None = None,
+    **options: Any,
 ) -> Report:
     """Fit every shape of ``data`` from each of its boxes, and measure the errors.
 
     A shape without a box is fitted from its landmarks' extent, which flatters the model.
     ``starts``, ``(n, landmarks, 2)`` or ``(n, k, landmarks, 2)``, are used instead if given.
     With ``search``, or if ``data`` has no boxes, a model that can search gets the images alone.
+    ``options``, such as an Aligner's ``effort``, go to the model's ``fit_many``.
     """
     _check(model, data)
     if search and (starts is not None or not model.searches):
-        raise ValueError("search needs a model that can search, such as an LPSM, and no starts")
+        raise ValueError("search needs a model that can search, an Aligner or LPSM, and no starts")
+    fit_many = partial(model.fit_many, threads=threads, **options)
     if search or (model.searches and starts is None and data.boxes is None):
         samples, started_from = np.arange(len(data)), "the whole image"
-        fits = model.fit_many(data.images, threads=threads)
+        fits = fit_many(data.images)
     elif starts is None:
         boxes, started_from = _boxes(data)
         samples, columns = np.nonzero(~np.isnan(boxes[..., 0]))
         images = [data.images[sample] for sample in samples]
-        fits = model.fit_many(images, boxes=boxes[samples, columns], threads=threads)
+        fits = fit_many(images, boxes=boxes[samples, columns])
     else:
         several = ["k"] * (np.ndim(starts) == 4)
         shapes = float_array("starts", starts, len(data), *several, model.landmarks, 2)
@@ -102,7 +104,7 @@ def evaluate(
             raise ValueError("starts is empty")
         shapes = shapes.reshape(-1, model.landmarks, 2)
         samples, started_from = np.repeat(np.arange(len(data)), len(shapes) // len(data)), "starts"
-        fits = model.fit_many([data.images[i] for i in samples], starts=shapes, threads=threads)
+        fits = fit_many([data.images[i] for i in samples], starts=shapes)
     if not fits.found.any():
         raise ValueError(f"every fit failed, the first because {fits.errors[0]}")
     return Report(fits, samples, *point_errors(fits.points, data.shapes[samples]), started_from)
