@@ -60,12 +60,12 @@ class Contest:
 
 def print_figures(columns: dict[str, str], rows: dict[str, list[float]], means: str = "") -> None:
     """``columns`` gives each one's format. Those marked x in ``means`` get a geometric mean."""
-    lines = [
-        (name, *map(format, values, columns.values())) for name, values in rows.items()
-    ]
+    lines = [(name, *map(format, values, columns.values())) for name, values in rows.items()]
     if means:
         all_means = map(format, gmean(list(rows.values())), columns.values())
-        lines.append(("Mean", *(m * (mark == "x") for m, mark in zip(all_means, means, strict=True))))
+        lines.append(
+            ("Mean", *(m * (mark == "x") for m, mark in zip(all_means, means, strict=True)))
+        )
     print_table(("", *columns), *lines)
 
 
@@ -114,7 +114,11 @@ def search(contests: list[Contest]) -> None:
         canvases = on_clutter(one.test, sources)
         report, seconds = cpu_seconds(partial(sf.evaluate, one.model, canvases, threads=1))
         rejected = ~one.model.fit_many(clutter_alone(one.test[:30], sources).images).found
-        rows[one.name] = [np.mean(report.errors < 5), 1e3 * seconds / len(canvases), rejected.mean()]
+        rows[one.name] = [
+            np.mean(report.errors < 5),
+            1e3 * seconds / len(canvases),
+            rejected.mean(),
+        ]
     print_figures({"Found on clutter": ".1%", "Fit, ms": ".0f", "NotFound without it": ".0%"}, rows)
 
 
@@ -137,7 +141,10 @@ def confidence(contests: list[Contest]) -> None:
         chances = np.concatenate([report.fits.confidences for report in reports])
         right = np.concatenate([report.errors <= model.tolerance for report in reports])
         plain = slice(len(reports[0].fits))
-        others = [cv2.resize(sources[i % len(sources)], image.shape[::-1]) for i, image in enumerate(test.images)]
+        others = [
+            cv2.resize(sources[i % len(sources)], image.shape[::-1])
+            for i, image in enumerate(test.images)
+        ]
         absent = sf.evaluate(model, sf.Dataset(others, test.shapes, test.boxes)).fits.confidences
         truths = test.shapes[reports[0].samples]
         distances = np.linalg.norm(reports[0].fits.points - truths, axis=2)
@@ -155,7 +162,9 @@ def confidence(contests: list[Contest]) -> None:
 def street(one: Contest) -> None:
     data = decoded(sf.read_dataset(data_folder() / "street/test"), grey)
     errors = [one.error(data), one.default.error(data), one.tuned.error(data)]
-    print_figures(dict.fromkeys(["Aligner", "dlib default", "dlib tuned"], ".2f"), {"street": errors})
+    print_figures(
+        dict.fromkeys(["Aligner", "dlib default", "dlib tuned"], ".2f"), {"street": errors}
+    )
 
 
 def whole_faces(one: Contest) -> None:
@@ -186,7 +195,9 @@ def published_measures(one: Contest) -> None:
         "dlib tuned": one.tuned.all_points(one.test)[:, 0],
     }
     rows = {
-        name: list(100 * np.mean(np.linalg.norm(points - truths, axis=2).mean(axis=1) / units, axis=1))
+        name: list(
+            100 * np.mean(np.linalg.norm(points - truths, axis=2).mean(axis=1) / units, axis=1)
+        )
         for name, points in fitted.items()
     }
     print_figures({"Inter-pupil error": ".2f", "Inter-ocular error": ".2f"}, rows)

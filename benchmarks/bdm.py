@@ -8,7 +8,16 @@ import click
 import numpy as np
 
 import shapefit as sf
-from measuring import cpu_seconds, data_folder, decoded, grey, grey_set, peak_megabytes, print_table, side_by_side
+from measuring import (
+    cpu_seconds,
+    data_folder,
+    decoded,
+    grey,
+    grey_set,
+    peak_megabytes,
+    print_table,
+    side_by_side,
+)
 from rivals import default_dlib, fit_microseconds
 from shapefit import _core
 from shapefit._types import Floats

@@ -59,7 +59,9 @@ def displaced(data: sf.Dataset, shift: float, seed: int = 0) -> sf.Dataset:
     centres, sides = corners.mean(axis=2, keepdims=True), np.diff(corners, axis=2)
     angles = rng.uniform(0, 2 * np.pi, centres.shape[:3])
     moves = shift * sides * np.stack([np.cos(angles), np.sin(angles)], axis=-1)
-    corners = centres + moves + (corners - centres) * rng.uniform(0.85, 1.15, angles.shape)[..., None]
+    corners = (
+        centres + moves + (corners - centres) * rng.uniform(0.85, 1.15, angles.shape)[..., None]
+    )
     return sf.Dataset(data.images, data.shapes, corners.reshape(len(data), -1, 4))
 
 

@@ -29,6 +29,18 @@ def model_path(model, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def aligner():
+    return sf.Aligner.train(sf.walking_figures(70, seed=2))
+
+
+@pytest.fixture(scope="session")
+def aligner_path(aligner, tmp_path_factory):
+    path = tmp_path_factory.mktemp("aligner") / "figures.shapefit"
+    aligner.save(path)
+    return path
+
+
+@pytest.fixture(scope="session")
 def real_data():
     if not os.environ.get("SHAPEFIT_DATA"):
         pytest.skip("set SHAPEFIT_DATA to the folder of benchmark data")

@@ -51,7 +51,7 @@ class PlainHog:
         self.pitch = pitch
         self.floor_per_pixel = epsilon * magnitude.mean() / np.sqrt(bins)
 
-    def block(self, centre, cell, cells):
+    def raw_block(self, centre, cell, cells):
         def cover(axis):
             edges = (
                 centre[axis] + 0.5 + (np.arange(cells + 1) - cells / 2) * cell[axis]
@@ -59,7 +59,10 @@ class PlainHog:
             nodes = np.arange(self.votes.shape[1 - axis])
             return np.diff(np.clip(edges[:, None] - nodes, 0, 1), axis=0)
 
-        raw = np.einsum("iy,yxb,jx->ijb", cover(1), self.votes, cover(0), optimize=True).ravel()
+        return np.einsum("iy,yxb,jx->ijb", cover(1), self.votes, cover(0), optimize=True).ravel()
+
+    def block(self, centre, cell, cells):
+        raw = self.raw_block(centre, cell, cells)
         floor = self.floor_per_pixel * cells * cell[0] * cell[1] + 1 / 4096
         return raw / np.sqrt(raw @ raw + floor**2)
 

@@ -118,12 +118,16 @@ def test_inconsistent_contents_are_refused(model_path, tmp_path, keys, value, me
     assert len(str(caught.value)) < 500
 
 
-def test_arbitrary_values_in_arrays_never_crash_a_fit(model_path, unseen, tmp_path):
+@pytest.mark.parametrize(("fixture", "rounds"), [("model_path", 4), ("aligner_path", 2)])
+def test_arbitrary_values_in_arrays_never_crash_a_fit(request, fixture, rounds, unseen, tmp_path):
+    model_path = request.getfixturevalue(fixture)
     rng = np.random.default_rng(0)
     contents, outcomes = members(model_path), set()
-    for name in sorted(set(contents) - {"model.json"}) * 4:
+    for name in (
+        sorted(name for name in contents if name != "model.json" and contents[name]) * rounds
+    ):
         damaged = np.frombuffer(contents[name], np.uint8).copy()
-        damaged[rng.integers(len(damaged), size=6) | 3] = rng.integers(256, size=6)
+        damaged[(rng.integers(len(damaged), size=6) | 3) % len(damaged)] = rng.integers(256, size=6)
         path = write_members(tmp_path / "odd", contents | {name: damaged.tobytes()})
         try:
             fit = sf.load(path).fit(unseen.images[0], unseen.boxes[0, 0])

@@ -69,7 +69,8 @@ void Frame::blocks(int cell, const PointsView& points, float* result, std::ptrdi
     for (int index = 0; index < count; ++index) {
       const std::complex<float> offset = kNodesPerPixel * tile_origins_[index];
       x[index] = std::clamp(x[index] - offset.real(), 1.0F, last);
-      y[index] = std::clamp(y[index] - offset.imag(), 1.0F, last) + static_cast<float>(index * side);
+      y[index] =
+          std::clamp(y[index] - offset.imag(), 1.0F, last) + static_cast<float>(index * side);
     }
   }
   kernels<HogKernels>().root_blocks(histogram_.view(), nodes, x.data(), y.data(), count, result,

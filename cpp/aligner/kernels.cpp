@@ -32,8 +32,7 @@ void project(const float* blocks, int count, int channels, const std::uint32_t* 
         add_weighted<BinCounts>(directions + kRootBlockLength + at, values, totals[2], totals[3]);
       }
       Quad quads[kBinLanes / 4];
-      store(quads, add_pairs(add_pairs(totals[0], totals[1]),
-                                  add_pairs(totals[2], totals[3])));
+      store(quads, add_pairs(add_pairs(totals[0], totals[1]), add_pairs(totals[2], totals[3])));
       store(products, kBinLanes == 4 ? quads[0] : quads[0] + quads[kBinLanes / 4 - 1]);
       directions += 2 * kRootBlockLength;
       products += kChannelGroup;

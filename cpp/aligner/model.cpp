@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <tuple>
 #include <utility>
 
 #include "platform/require.hpp"
@@ -11,14 +12,12 @@
 namespace shapefit::aligner {
 namespace {
 
-struct Effort {
-  int choices;  // the most rotations and hands that are tried in a box
-  int runs;     // that are averaged
-};
-constexpr std::array<Effort, kMaxEffort> kEfforts{{{3, 1}, {6, 2}, {12, 8}}};
+// For each effort, the most rotations and hands that are tried in a box.
+constexpr std::array<int, kMaxEffort> kMostChoices{3, 6, 12};
 
 // Below this presence, another start is worth its time.
 constexpr float kSure = 0.9F;
+constexpr float kLeastRating = 0.05F;
 // Runs that end farther apart than this RMS share of the diagonal have found different things.
 constexpr double kSameObject = 0.05;
 
@@ -31,9 +30,8 @@ Shape in_image(const View& view, const Shape& shape) {
   return view.reflected ? Shape(-shape.conjugate()) : shape;
 }
 
-const Effort& effort_of(int effort) {
-  require_range("effort", effort, 1, kMaxEffort);
-  return kEfforts[effort - 1];
+Shape mean_in_pose_of(const Shape& mean, const Shape& shape) {
+  return posed(mean, closest_pose(mean, shape));
 }
 
 }  // namespace
@@ -47,9 +45,9 @@ Model::Model(Parts parts) : parts_(std::move(parts)) {
   require_range("judged_levels", parts_.judged_levels, 1, parts_.usual_levels);
   for (const Level& level : parts_.levels) level.validate(count);
   parts_.judge.validate(parts_.levels[parts_.judged_levels - 1]);
-  require(parts_.mirror.size() == 0 || (parts_.mirror.size() == count &&
-                                        parts_.mirror.minCoeff() >= 0 &&
-                                        parts_.mirror.maxCoeff() < count),
+  require(parts_.mirror.size() == 0 ||
+              (parts_.mirror.size() == count && parts_.mirror.minCoeff() >= 0 &&
+               parts_.mirror.maxCoeff() < count),
           "the mirror does not match the landmarks");
   const auto choices = static_cast<int>(parts_.placements.size()) * (parts_.two_handed ? 2 : 1);
   const Chooser& chooser = parts_.chooser;
@@ -79,8 +77,9 @@ Model::Attempt Model::attempt(const View& view, const Shape& start) const {
 Model::Attempt Model::attempt(const ImageView& image, const Shape& start) const {
   const View reflection{image, true};
   const Shape reflected = in_image(reflection, start);
-  const bool is_reflected = parts_.two_handed && start.size() == landmark_count() &&
-                            std::norm(parts_.mean.dot(reflected)) > std::norm(parts_.mean.dot(start));
+  const bool is_reflected =
+      parts_.two_handed && start.size() == landmark_count() &&
+      std::norm(parts_.mean.dot(reflected)) > std::norm(parts_.mean.dot(start));
   pose_of_shape(is_reflected ? in_image(reflection, parts_.mean) : parts_.mean, start, image);
   return is_reflected ? attempt(reflection, reflected) : attempt(View{image, false}, start);
 }
@@ -97,8 +96,8 @@ Eigen::VectorXf Model::rate_choices(const ImageView& image, const Box& box) cons
   const Chooser& chooser = parts_.chooser;
   const Point sides(box[2] - box[0], box[3] - box[1]);
   const double scale = std::abs(sides) / chooser.size;
-  const Point origin = Point(box[0], box[1]) + 0.5 * sides -
-                       Point(0.5, 0.5) * (scale * (chooser.side - 1));
+  const Point origin =
+      Point(box[0], box[1]) + 0.5 * sides - Point(0.5, 0.5) * (scale * (chooser.side - 1));
   Frame& frame = thread_frame();
   frame.read({image, false}, {scale, origin}, {chooser.side, chooser.side, 0}, Points());
   const auto slant = static_cast<float>(std::cos(2 * std::arg(sides)));
@@ -110,28 +109,32 @@ Eigen::VectorXf Model::rate_choices(const ImageView& image, const Box& box) cons
 }
 
 Fit Model::fit(const ImageView& image, const Box& box, int effort, bool trace) const {
-  const int choices = effort_of(effort).choices;
+  require_range("effort", effort, 1, kMaxEffort);
+  const int choices = kMostChoices[effort - 1];
   require_box(box, image);
   if (!parts_.chooser.regressor) return finish(attempt(image, box, 0), effort, trace);
 
   Eigen::VectorXf ratings = rate_choices(image, box);
+  // An attempt, and the odds that it is right by the judge and the chooser together.
   const auto try_next = [&] {
     int choice = 0;
-    ratings.maxCoeff(&choice);
+    const float rating = std::max(ratings.maxCoeff(&choice), kLeastRating);
     ratings[choice] = std::numeric_limits<float>::lowest();
-    return attempt(image, box, choice);
+    Attempt next = attempt(image, box, choice);
+    const float odds = rating * rating * next.presence / (1.001F - next.presence);
+    return std::pair(std::move(next), odds);
   };
-  Attempt best = try_next();
+  auto [best, best_odds] = try_next();
   for (int tried = 1; tried < std::min<Eigen::Index>(choices, ratings.size()); ++tried) {
     if (effort == 1 && best.presence >= kSure) break;
-    Attempt rival = try_next();
-    if (rival.presence > best.presence) best = std::move(rival);
+    auto [rival, odds] = try_next();
+    if (odds > best_odds) std::tie(best, best_odds) = std::pair(std::move(rival), odds);
   }
   return finish(std::move(best), effort, trace);
 }
 
 Fit Model::fit(const ImageView& image, const Shape& start, int effort, bool trace) const {
-  effort_of(effort);
+  require_range("effort", effort, 1, kMaxEffort);
   return finish(attempt(image, start), effort, trace);
 }
 
@@ -143,31 +146,23 @@ Fit Model::verify(const ImageView& image, const Shape& start) const {
 Fit Model::finish(Attempt best, int effort, bool trace) const {
   // A start that was far off often ends near enough for a second pass.
   if (best.presence < kSure) {
-    Attempt again = attempt(best.view, posed(parts_.mean, closest_pose(parts_.mean, best.shape())));
+    Attempt again = attempt(best.view, mean_in_pose_of(parts_.mean, best.shape()));
     if (again.presence > best.presence) best = std::move(again);
   }
-  const int runs = effort_of(effort).runs;
-  Fit fit = conclude(best, runs == 1 ? parts_.usual_levels : static_cast<int>(parts_.levels.size()));
+  Fit fit =
+      conclude(best, effort == 1 ? parts_.usual_levels : static_cast<int>(parts_.levels.size()));
   if (trace) add_trace(best, fit);
-  if (runs == 1) return fit;
+  if (effort < kMaxEffort) return fit;
 
-  std::vector<Fit> all{fit};
-  for (int number = 1; number < runs; ++number) all.push_back(repeat(best, number));
-  const Fit& surest = *std::max_element(
-      all.begin(), all.end(), [](const Fit& a, const Fit& b) { return a.presence < b.presence; });
-  const double reach = kSameObject * std::abs(best.paths[0].pose.turn) *
-                       std::abs(closest_pose(parts_.mean, parts_.levels[0].mean).turn) *
-                       std::sqrt(landmark_count());
-  float count = 0;
-  for (const Fit& run : all) {
-    if ((run.points - surest.points).norm() > reach) continue;
-    const float share = 1 / ++count;
-    fit.points += share * (run.points - fit.points);
-    fit.evidence.score += share * (run.evidence.score - fit.evidence.score);
-    fit.presence += share * (run.presence - fit.presence);
-    fit.confidence += share * (run.confidence - fit.confidence);
-    fit.point_confidence += share * (run.point_confidence - fit.point_confidence);
-  }
+  const Fit second = repeat(best);
+  const double size = std::abs(closest_pose(parts_.mean, best.shape()).turn);
+  const bool agree =
+      (second.points - fit.points).norm() <= kSameObject * size * std::sqrt(landmark_count());
+  const float share = agree ? 0.5F : static_cast<float>(second.presence > fit.presence);
+  fit.points += share * (second.points - fit.points);
+  fit.evidence.score += share * (second.evidence.score - fit.evidence.score);
+  fit.confidence += share * (second.confidence - fit.confidence);
+  fit.point_confidence += share * (second.point_confidence - fit.point_confidence);
   return fit;
 }
 
@@ -189,19 +184,14 @@ Fit Model::conclude(Attempt& attempt, int levels) const {
   return fit;
 }
 
-// Another run from a pose near the first's result. A symmetric object is seen mirrored in every
-// second one, which the steps treat as a new picture.
-Fit Model::repeat(const Attempt& first, int number) const {
-  constexpr double kGoldenAngle = 2.399963;
-  constexpr double kJitter = 0.05;
-  const bool mirrors = parts_.mirror.size() > 0 && number % 2 == 1;
+// Another run, from the first one's pose. A symmetric object is seen mirrored, which the steps
+// treat as a new picture. More runs would only repeat the errors of these two.
+Fit Model::repeat(const Attempt& first) const {
+  const bool mirrors = parts_.mirror.size() > 0;
   Shape shape = first.shape();
   if (mirrors) shape = -Shape(shape(parts_.mirror)).conjugate();
-  const Pose pose = closest_pose(parts_.mean, shape);
-  const Point turn = pose.turn * (1.0 + std::polar(kJitter, number * kGoldenAngle));
-  const Point shift = pose.shift + pose.turn * std::polar(kJitter / 2, number * 2 * kGoldenAngle);
   Attempt run = attempt(View{first.view.image, first.view.reflected != mirrors},
-                        posed(parts_.mean, {turn, shift}));
+                        mean_in_pose_of(parts_.mean, shape));
   Fit fit = conclude(run, static_cast<int>(parts_.levels.size()));
   if (mirrors) {
     fit.points = Shape(fit.points(parts_.mirror));

@@ -74,7 +74,7 @@ class Model {
   [[nodiscard]] Eigen::VectorXf rate_choices(const ImageView& image, const Box& box) const;
   [[nodiscard]] Fit finish(Attempt best, int effort, bool trace) const;
   [[nodiscard]] Fit conclude(Attempt& attempt, int levels) const;
-  [[nodiscard]] Fit repeat(const Attempt& first, int number) const;
+  [[nodiscard]] Fit repeat(const Attempt& first) const;
   void add_trace(const Attempt& attempt, Fit& fit) const;
 
   Parts parts_;

@@ -59,8 +59,8 @@ std::tuple<Array, float, int, float, Array, std::vector<Array>, std::vector<floa
     result = run(model, job, effort, trace);
     of_points = result.point_confidence.cast<double>();
   }
-  return {to_array(result.points),     result.evidence.score,      result.iterations,
-          result.confidence,           std::move(point_confidence), to_arrays(result.iterates),
+  return {to_array(result.points), result.evidence.score,       result.iterations,
+          result.confidence,       std::move(point_confidence), to_arrays(result.iterates),
           std::move(result.scores)};
 }
 
@@ -81,7 +81,9 @@ Batch fit_many(const Model& model, const std::vector<py::object>& images,
                bool with_signs) {
   const auto count = static_cast<Eigen::Index>(images.size());
   const Eigen::Index landmarks = model.landmark_count();
-  const auto blank = [&](Eigen::Index columns) { return RowMatrix::Constant(count, columns, kNan); };
+  const auto blank = [&](Eigen::Index columns) {
+    return RowMatrix::Constant(count, columns, kNan);
+  };
   auto [points, shapes] = blank_shapes(count, landmarks);
   Batch batch{std::move(points),
               Eigen::VectorXi::Zero(count),

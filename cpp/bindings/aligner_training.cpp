@@ -17,7 +17,8 @@ namespace {
 
 using aligner::Frame;
 using aligner::Layout;
-using PointRows = Eigen::Matrix<std::complex<float>, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+using PointRows =
+    Eigen::Matrix<std::complex<float>, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
 // Where many frames lie in a set of images, so that training reads them as a fit does.
 class FrameSet {
@@ -46,7 +47,8 @@ class FrameSet {
     require(points.rows() == count() && tiles.rows() == count() && tiles.cols() == points.cols(),
             "each frame needs its points, and a tile for each");
     const py::ssize_t stride = py::ssize_t{count()} * kRootBlockLength;
-    py::array_t<float> result({points.cols(), Eigen::Index{count()}, Eigen::Index{kRootBlockLength}});
+    py::array_t<float> result(
+        {points.cols(), Eigen::Index{count()}, Eigen::Index{kRootBlockLength}});
     float* values = result.mutable_data();
     const py::gil_scoped_release release;
     parallel_for(count(), threads, [&](int index) {

@@ -53,13 +53,13 @@ std::tuple<Array, Eigen::VectorXf, Eigen::VectorXi, Errors> fit_many(
   auto [points, shapes] = blank_shapes(count, model.landmark_count());
   Eigen::VectorXf scores = Eigen::VectorXf::Constant(count, kNan);
   Eigen::VectorXi iterations = Eigen::VectorXi::Zero(count);
-  Errors errors =
-      run_jobs(images, guesses, are_boxes, threads, [&, &shapes = shapes](int index, const Job& job) {
-        const Fit result = run(model, job, false);
-        shapes.col(index) = result.points;
-        scores[index] = result.score;
-        iterations[index] = result.iterations;
-      });
+  Errors errors = run_jobs(images, guesses, are_boxes, threads,
+                           [&, &shapes = shapes](int index, const Job& job) {
+                             const Fit result = run(model, job, false);
+                             shapes.col(index) = result.points;
+                             scores[index] = result.score;
+                             iterations[index] = result.iterations;
+                           });
   return {std::move(points), std::move(scores), std::move(iterations), std::move(errors)};
 }
 

@@ -11,7 +11,7 @@ namespace shapefit {
 namespace {
 
 HistogramOptions make_options(int bins, int pitch, bool is_signed, bool root, float epsilon,
- bool vector_votes) {
+                              bool vector_votes) {
   const HistogramOptions options{bins, pitch, is_signed, root, epsilon, vector_votes};
   validate(options);
   return options;
@@ -56,7 +56,8 @@ py::array_t<float> read_blocks(const IntegralHistogram& histogram, const py::obj
 void bind_hog(py::module_& module) {
   using py::literals::operator""_a;
   py::class_<HistogramOptions>(module, "HistogramOptions")
-      .def(py::init(&make_options), "bins"_a, "pitch"_a, "signed"_a, "root"_a, "epsilon"_a, "vector_votes"_a = false);
+      .def(py::init(&make_options), "bins"_a, "pitch"_a, "signed"_a, "root"_a, "epsilon"_a,
+           "vector_votes"_a = false);
   py::classh<IntegralHistogram>(module, "IntegralHistogram")
       .def(py::init(&make_histogram), "image"_a, "options"_a)
       .def_property_readonly("is_blank", &IntegralHistogram::is_blank)

@@ -31,7 +31,8 @@ void bind_shape(py::module_& module) {
       [](const std::vector<Point>& placement, const py::object& box, const py::object& image) {
         const Box corners = as_box(box);
         require_box(corners, as_image(image).view);
-        const Pose pose = pose_in_box({{placement.at(0), placement.at(1)}, placement.at(2)}, corners);
+        const Pose pose =
+            pose_in_box({{placement.at(0), placement.at(1)}, placement.at(2)}, corners);
         return std::pair(pose.turn, pose.shift);
       },
       "placement"_a, "box"_a, "image"_a);

@@ -220,7 +220,8 @@ double integrate_vector_votes(const Plane& plane, float gain, std::uint32_t* sum
       writer.add({Components(upper.inside(x)), Components(lower.inside(x))}, kLanes / 2);
     }
     if (x < plane.width) add_edge(x);
-    for (const BinCounts& part : writer.running) total += sum(__builtin_convertvector(part, BinFloats));
+    for (const BinCounts& part : writer.running)
+      total += sum(__builtin_convertvector(part, BinFloats));
   }
   return total;
 }
@@ -346,16 +347,17 @@ struct Surroundings {
       borders.offsets[kRootCells + 1] = two[1].offsets[kRootCells][lane];
       return borders;
     };
-    Larger::read(histogram, widened(columns), widened(rows), [&](int at, BinFloats cell) __attribute__((always_inline)) {
+    Larger::read(histogram, widened(columns), widened(rows),
+                 [&](int at, BinFloats cell) __attribute__((always_inline)) {
 #pragma GCC unroll 4
-      for (int corner = 0; corner < 4; ++corner) {
-        const int y = at / 8 / Larger::kCells - corner / 2;
-        const int x = at / 8 % Larger::kCells - corner % 2;
-        if (y < 0 || y >= kRootCells || x < 0 || x >= kRootCells) continue;
-        block[((y * kRootCells + x) * 8 + at % 8) / kBinLanes] +=
-            shares[corner / 2][corner % 2][lane] * cell;
-      }
-    });
+                   for (int corner = 0; corner < 4; ++corner) {
+                     const int y = at / 8 / Larger::kCells - corner / 2;
+                     const int x = at / 8 % Larger::kCells - corner % 2;
+                     if (y < 0 || y >= kRootCells || x < 0 || x >= kRootCells) continue;
+                     block[((y * kRootCells + x) * 8 + at % 8) / kBinLanes] +=
+                         shares[corner / 2][corner % 2][lane] * cell;
+                   }
+                 });
   }
 };
 
@@ -384,9 +386,11 @@ void root_blocks(const HistogramView& histogram, int cell_side, const float* x, 
       }
     };
     if (cell_side == 1) {
-      read_all([&](int lane, BinFloats* block) __attribute__((always_inline)) { around.interpolate_nodes(view, lane, block); });
+      read_all([&](int lane, BinFloats* block)
+                   __attribute__((always_inline)) { around.interpolate_nodes(view, lane, block); });
     } else {
-      read_all([&](int lane, BinFloats* block) __attribute__((always_inline)) { around.interpolate(view, lane, block); });
+      read_all([&](int lane, BinFloats* block)
+                   __attribute__((always_inline)) { around.interpolate(view, lane, block); });
     }
     for (int lane = 0; lane < lanes; ++lane) {
       for (int at = 0; at < kRootBlockLength; at += kBinLanes) {

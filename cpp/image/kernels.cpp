@@ -10,7 +10,8 @@ namespace {
 using std::ptrdiff_t;
 
 // ITU-R BT.601, written so that a grey RGB pixel keeps its value exactly.
-SHAPEFIT_INLINE float luma(float red, float green, float blue) {
+template <class Real>
+SHAPEFIT_INLINE Real luma(Real red, Real green, Real blue) {
   return green + 0.299F * (red - green) + 0.114F * (blue - green);
 }
 
@@ -34,16 +35,20 @@ SHAPEFIT_INLINE void average(const char* __restrict first, ptrdiff_t row_stride,
   }
 }
 
-// The same for adjacent samples, in runs that the compiler vectorises with no scalar tail.
-template <class Sample, int Rows, int Columns>
+// The same for samples `Spacing` apart, in runs that the compiler vectorises with no scalar tail.
+template <class Sample, int Rows, int Columns, int Spacing = 1, int Run = 32>
 SHAPEFIT_INLINE void average_adjacent(const char* first, ptrdiff_t row_stride, ptrdiff_t count,
                                       float* means) {
-  constexpr ptrdiff_t kSize = sizeof(Sample);
-  constexpr ptrdiff_t kRun = 32;
-  if (count < kRun) return average<Sample, Rows, Columns>(first, row_stride, kSize, count, means);
-  for (ptrdiff_t next = 0; next < count; next += kRun) {
-    const ptrdiff_t index = min(next, count - kRun);
-    average<Sample, Rows, Columns>(first + index * Columns * kSize, row_stride, kSize, kRun,
+  constexpr ptrdiff_t kStep = Spacing * sizeof(Sample);
+  if (count < Run) {
+    if constexpr (Run > 16) {
+      return average_adjacent<Sample, Rows, Columns, Spacing, 16>(first, row_stride, count, means);
+    }
+    return average<Sample, Rows, Columns>(first, row_stride, kStep, count, means);
+  }
+  for (ptrdiff_t next = 0; next < count; next += Run) {
+    const ptrdiff_t index = min(next, count - Run);
+    average<Sample, Rows, Columns>(first + index * Columns * kStep, row_stride, kStep, Run,
                                    means + index);
   }
 }
@@ -69,6 +74,36 @@ SHAPEFIT_INLINE void reduce_packed(const char* first, ptrdiff_t row_stride, ptrd
   if (Factor > 1) average_adjacent<float, 1, Factor>(reinterpret_cast<char*>(line), 0, width, row);
 }
 
+// The same for colours of three adjacent bytes, `step` apart, of which `first` is the lowest. Each
+// is read as one word, so `count` must leave out the row's pixel at the highest address.
+template <int Factor>
+SHAPEFIT_INLINE void reduce_bytes(const char* first, ptrdiff_t row_stride, ptrdiff_t step,
+                                  bool red_first, ptrdiff_t count, float* row) {
+  static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
+  constexpr float kShare = 1.0F / (Factor * Factor);
+  for (ptrdiff_t next = 0; next < count; next += kBinLanes) {
+    const ptrdiff_t x = min(next, count - kBinLanes);
+    BinInts outer{};  // the sums of the first and third bytes, in 16 bits each
+    BinInts middle{};
+#pragma GCC unroll 1
+    for (int y = 0; y < Factor; ++y) {
+#pragma GCC unroll 3
+      for (int tap = 0; tap < Factor; ++tap) {
+        const char* pixel = first + y * row_stride + (x * Factor + tap) * step;
+        const BinInts words = load_spaced<BinInts>(pixel, Factor * step);
+        outer += words & 0xFF00FF;
+        middle += words & 0xFF00;
+      }
+    }
+    const auto mean = [](BinInts sums) {
+      return kShare * __builtin_convertvector(sums, BinFloats);
+    };
+    const BinFloats low = mean(outer & 0xFFFF);
+    const BinFloats high = mean(outer >> 16);
+    store(row + x, luma(red_first ? low : high, mean(middle >> 8), red_first ? high : low));
+  }
+}
+
 // A region's rows are too short for the processor to foresee them.
 constexpr ptrdiff_t kRowsAhead = 3;
 constexpr ptrdiff_t kCacheLine = 64;
@@ -89,6 +124,8 @@ void reduce_by(const ImageView& source, const Plane& target, float* line) {
     return source.channels == channels && step == channels * kSize &&
            source.channel_stride == channel_stride;
   };
+  const bool has_byte_colours = kSize == 1 && width > kBinLanes && (step >= 3 || step <= -3) &&
+                                (source.channel_stride == 1 || source.channel_stride == -1);
   for (ptrdiff_t y = 0; y < target.height; ++y) {
     const char* first = source.data + y * Factor * row_stride;
     float* row = target.data + y * target.stride;
@@ -97,16 +134,30 @@ void reduce_by(const ImageView& source, const Plane& target, float* line) {
         prefetch(first + (kRowsAhead * Factor + ahead) * row_stride, width * Factor * step);
       }
     }
-    const auto average_channel = [&](int channel, float* means) {
-      const char* start = first + channel * source.channel_stride;
+    const auto average_channel = [&](int channel, ptrdiff_t x, ptrdiff_t count, float* means) {
+      const char* start = first + channel * source.channel_stride + x * Factor * step;
       if (step == kSize) {
-        average_adjacent<Sample, Factor, Factor>(start, row_stride, width, means);
+        average_adjacent<Sample, Factor, Factor, 1>(start, row_stride, count, means);
+      } else if (Factor == 2 && step == 2 * kSize) {
+        average_adjacent<Sample, Factor, Factor, 2>(start, row_stride, count, means);
       } else {
-        average<Sample, Factor, Factor>(start, row_stride, step, width, means);
+        average<Sample, Factor, Factor>(start, row_stride, step, count, means);
       }
     };
+    const auto average_colours = [&](ptrdiff_t x, ptrdiff_t count) {
+      for (int channel = 0; channel < 3; ++channel) {
+        average_channel(channel, x, count, line + channel * count);
+      }
+      mix_colours(line, 1, count, count, row + x);
+    };
     if (source.channels < 3) {
-      average_channel(0, row);
+      average_channel(0, 0, width, row);
+    } else if (has_byte_colours) {
+      const bool red_first = source.channel_stride > 0;
+      const ptrdiff_t begin = step > 0 ? 0 : 1;
+      reduce_bytes<Factor>(first - (red_first ? 0 : 2) + begin * Factor * step, row_stride, step,
+                           red_first, width - 1, row + begin);
+      average_colours(step > 0 ? width - 1 : 0, 1);
     } else if (is_packed(3, kSize)) {
       reduce_packed<Sample, Factor, 3, 1>(first, row_stride, width, line, row);
     } else if (is_packed(3, -kSize)) {  // BGR seen through [..., ::-1]
@@ -114,8 +165,7 @@ void reduce_by(const ImageView& source, const Plane& target, float* line) {
     } else if (is_packed(4, kSize)) {
       reduce_packed<Sample, Factor, 4, 1>(first, row_stride, width, line, row);
     } else {
-      for (int channel = 0; channel < 3; ++channel) average_channel(channel, line + channel * width);
-      mix_colours(line, 1, width, width, row);
+      average_colours(0, width);
     }
   }
 }
@@ -175,8 +225,8 @@ void warp(const Plane& source, const Similarity& source_from_target, const Plane
       const int count = min(kRun, target.width - begin);
       Floats columns = lane_numbers<Floats>() + static_cast<float>(begin);
       for (int x = 0; x < count; x += kLanes, columns += kLanes) {
-        const Floats at_x = clamp(static_cast<float>(a) * columns + row_x, Floats{}, last_x);
-        const Floats at_y = clamp(static_cast<float>(b) * columns + row_y, Floats{}, last_y);
+        const Floats at_x = min(positive_part(static_cast<float>(a) * columns + row_x), last_x);
+        const Floats at_y = min(positive_part(static_cast<float>(b) * columns + row_y), last_y);
         const Ints left = truncate(min(at_x, last_x - 1));
         const Ints top = truncate(min(at_y, last_y - 1));
         store(offsets + x, top * stride + left);
@@ -201,7 +251,7 @@ ValueRange value_range(const Plane& plane) {
   const Floats corner = splat(plane.data[0]);
   Floats lowest = corner;
   Floats highest = corner;
-  Floats zero_if_finite{};
+  Ints not_finite{};
   for (ptrdiff_t y = 0; y < plane.height; ++y) {
     for (int x = 0; x < width; x += kLanes) {
       auto values = load<Floats>(plane.data + y * plane.stride + x);
@@ -210,10 +260,10 @@ ValueRange value_range(const Plane& plane) {
       }
       lowest = min(values, lowest);
       highest = max(values, highest);
-      zero_if_finite += values * 0.0F;
+      not_finite |= values * 0.0F != 0;
     }
   }
-  ValueRange range{lowest[0], highest[0], sum(zero_if_finite) == 0};
+  ValueRange range{lowest[0], highest[0], sum(to_floats(not_finite)) == 0};
   for (int lane = 1; lane < kLanes; ++lane) {
     range.lowest = min(range.lowest, lowest[lane]);
     range.highest = max(range.highest, highest[lane]);

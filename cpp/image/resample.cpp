@@ -66,16 +66,16 @@ void resample(const ImageView& image, const Similarity& image_from_frame, const 
   const int width = frame.width;
   const int height = frame.height;
   const auto [a, b, shift_x, shift_y] = image_from_frame;
-  const double scale = std::hypot(a, b);
-  require(scale < 1e9 && std::hypot(shift_x, shift_y) < 1e12,
+  const double scale = std::sqrt(a * a + b * b);
+  require(scale < 1e9 && std::abs(shift_x) + std::abs(shift_y) < 1e12,
           "the frame's position and scale must be finite, and of the order of the image's size");
 
   // Against aliasing, squares of pixels are averaged first. In a large square only every
   // `spacing`-th pixel is read, which bounds the work.
   const int widest = std::min(image.width, image.height) / 2;
   const int wanted = std::clamp(static_cast<int>(scale + 0.4), 1, widest);
-  const int factor = wanted == 4 ? 2 : std::min(wanted, kMaxReduction);
-  const int spacing = std::min((wanted + factor / 2) / factor, widest / factor);
+  const int factor = wanted >= 4 && wanted <= 7 ? 2 : std::min(wanted, kMaxReduction);
+  const int spacing = std::min((wanted + (factor - 1) / 2) / factor, widest / factor);
   const int side = factor * spacing;
 
   const auto [from_x, to_x] = std::minmax({0.0, a * width, -b * height, a * width - b * height});

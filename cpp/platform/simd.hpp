@@ -42,6 +42,18 @@ SHAPEFIT_INLINE void store(void* target, Value value) {
   __builtin_memcpy(target, &value, sizeof value);
 }
 
+template <class Vector, int... Lanes>
+SHAPEFIT_INLINE Vector load_spaced(const char* first, std::ptrdiff_t step,
+                                   std::integer_sequence<int, Lanes...>) {
+  return Vector{load<std::int32_t>(first + Lanes * step)...};
+}
+
+// Words that lie `step` bytes apart.
+template <class Vector>
+SHAPEFIT_INLINE Vector load_spaced(const char* first, std::ptrdiff_t step) {
+  return load_spaced<Vector>(first, step, std::make_integer_sequence<int, sizeof(Vector) / 4>{});
+}
+
 template <class Vector>
 SHAPEFIT_INLINE Vector lane_numbers() {
   constexpr float kNumbers[kMaxLanes] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};

@@ -11,14 +11,26 @@ import numpy
 import numpy.typing
 
 __all__: list[str] = [
+    "MAX_EFFORT",
+    "AlignerBatch",
+    "AlignerModel",
+    "Anchors",
     "BdmModel",
+    "Chooser",
     "Features",
+    "FrameSet",
     "HistogramOptions",
     "IntegralHistogram",
+    "Judge",
+    "Layout",
+    "Level",
+    "Regressor",
     "Samples",
     "Score",
     "Stage",
+    "Step",
     "Sweep",
+    "aligner_histogram",
     "best_instruction_set",
     "canny",
     "check_object",
@@ -44,6 +56,7 @@ class HistogramOptions:
         signed: bool,
         root: bool,
         epsilon: typing.SupportsFloat | typing.SupportsIndex,
+        vector_votes: bool = False,
     ) -> None: ...
 
 class IntegralHistogram:
@@ -184,6 +197,146 @@ class BdmModel:
         list[str | None],
     ]: ...
 
+class Layout:
+    def __init__(
+        self,
+        width: typing.SupportsInt | typing.SupportsIndex,
+        height: typing.SupportsInt | typing.SupportsIndex,
+        tile: typing.SupportsInt | typing.SupportsIndex,
+    ) -> None: ...
+
+class FrameSet:
+    def __init__(
+        self,
+        images: collections.abc.Sequence[typing.Any],
+        image_of_frame: typing.Annotated[numpy.typing.ArrayLike, numpy.int32, "[m, 1]"],
+        reflected: typing.Annotated[numpy.typing.ArrayLike, numpy.int32, "[m, 1]"],
+        turns: typing.Annotated[numpy.typing.ArrayLike, numpy.complex128, "[m, 1]"],
+        shifts: typing.Annotated[numpy.typing.ArrayLike, numpy.complex128, "[m, 1]"],
+        layout: Layout,
+    ) -> None: ...
+    def blocks(
+        self,
+        cell: typing.SupportsInt | typing.SupportsIndex,
+        tiles: typing.Annotated[numpy.typing.ArrayLike, numpy.complex64, "[m, n]"],
+        points: typing.Annotated[numpy.typing.ArrayLike, numpy.complex64, "[m, n]"],
+        threads: typing.SupportsInt | typing.SupportsIndex,
+    ) -> numpy.typing.NDArray[numpy.float32]: ...
+    def histograms(
+        self, threads: typing.SupportsInt | typing.SupportsIndex
+    ) -> list[IntegralHistogram]: ...
+
+class Anchors:
+    def __init__(
+        self,
+        ends: typing.Annotated[numpy.typing.ArrayLike, numpy.int32, "[m, 2]"],
+        shares: typing.Annotated[numpy.typing.ArrayLike, numpy.complex64, "[m, 1]"],
+    ) -> None: ...
+
+class Regressor:
+    def __init__(
+        self,
+        cell: typing.SupportsInt | typing.SupportsIndex,
+        points: typing.SupportsInt | typing.SupportsIndex,
+        directions: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, n]"],
+        centres: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, 1]"],
+        gather: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, n]"],
+        scatter: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, n]"],
+        biases: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, 1]"],
+    ) -> None: ...
+
+class Step:
+    def __init__(self, anchors: Anchors, regressor: Regressor) -> None: ...
+
+class Level:
+    def __init__(
+        self,
+        layout: Layout,
+        mean: typing.Annotated[numpy.typing.ArrayLike, numpy.complex128, "[m, 1]"],
+        steps: collections.abc.Sequence[Step],
+    ) -> None: ...
+
+class Chooser:
+    def __init__(
+        self,
+        side: typing.SupportsInt | typing.SupportsIndex,
+        size: typing.SupportsFloat | typing.SupportsIndex,
+        grid: typing.Annotated[numpy.typing.ArrayLike, numpy.complex64, "[m, 1]"],
+        regressor: Regressor,
+    ) -> None: ...
+
+class Judge:
+    def __init__(
+        self,
+        anchors: Anchors,
+        score: Score,
+        presence_weights: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[7, 1]"],
+        fit_weights: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[7, 1]"],
+        point_weights: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[7, 1]"],
+        sign_weights: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[4, 1]"],
+        point_biases: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, 1]"],
+    ) -> None: ...
+
+class AlignerBatch:
+    @property
+    def confidence(self) -> typing.Annotated[numpy.typing.NDArray[numpy.float32], "[m, 1]"]: ...
+    @property
+    def errors(self) -> list[str | None]: ...
+    @property
+    def iterations(self) -> typing.Annotated[numpy.typing.NDArray[numpy.int32], "[m, 1]"]: ...
+    @property
+    def point_confidence(
+        self,
+    ) -> typing.Annotated[numpy.typing.NDArray[numpy.float32], "[m, n]"]: ...
+    @property
+    def points(self) -> numpy.typing.NDArray[numpy.float64]: ...
+    @property
+    def presence(self) -> typing.Annotated[numpy.typing.NDArray[numpy.float32], "[m, 1]"]: ...
+    @property
+    def signs(self) -> typing.Annotated[numpy.typing.NDArray[numpy.float32], "[m, n]"]: ...
+    @property
+    def summaries(self) -> typing.Annotated[numpy.typing.NDArray[numpy.float32], "[m, n]"]: ...
+
+class AlignerModel:
+    def __init__(
+        self,
+        mean: typing.Annotated[numpy.typing.ArrayLike, numpy.complex128, "[m, 1]"],
+        placements: typing.Annotated[numpy.typing.ArrayLike, numpy.complex128, "[m, 3]"],
+        two_handed: bool,
+        mirror: typing.Annotated[numpy.typing.ArrayLike, numpy.int32, "[m, 1]"],
+        chooser: Chooser | None,
+        levels: collections.abc.Sequence[Level],
+        judged_levels: typing.SupportsInt | typing.SupportsIndex,
+        usual_levels: typing.SupportsInt | typing.SupportsIndex,
+        judge: Judge,
+    ) -> None: ...
+    def fit(
+        self,
+        image: typing.Any,
+        guess: typing.Any,
+        is_box: bool,
+        effort: typing.SupportsInt | typing.SupportsIndex,
+        trace: bool,
+    ) -> tuple[
+        numpy.typing.NDArray[numpy.float64],
+        float,
+        int,
+        float,
+        numpy.typing.NDArray[numpy.float64],
+        list[numpy.typing.NDArray[numpy.float64]],
+        list[float],
+    ]: ...
+    def fit_many(
+        self,
+        images: collections.abc.Sequence[typing.Any],
+        guesses: collections.abc.Sequence[typing.Any],
+        are_boxes: bool,
+        effort: typing.SupportsInt | typing.SupportsIndex,
+        threads: typing.SupportsInt | typing.SupportsIndex,
+        with_signs: bool = False,
+    ) -> AlignerBatch: ...
+
+def aligner_histogram() -> HistogramOptions: ...
 def best_instruction_set() -> str: ...
 def canny(
     image: typing.Any,
@@ -245,3 +398,5 @@ def resample(
     width: typing.SupportsInt | typing.SupportsIndex,
     height: typing.SupportsInt | typing.SupportsIndex,
 ) -> numpy.typing.NDArray[numpy.float32]: ...
+
+MAX_EFFORT: int = 3

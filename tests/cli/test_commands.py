@@ -33,12 +33,14 @@ def points(row):
 
 
 def test_train_then_evaluate_and_describe():
-    assert "100%" in run("train", "data", "-o", "m.shapefit", "--progress").stderr
+    result = run("train", "data", "-o", "m.shapefit", "--progress", "--tolerance", 3)
+    assert "100%" in result.stderr
+    assert re.search(r"Cross-validated error: \d.* within 3.00%", result.stdout)
     summary = json.loads(run("evaluate", "m.shapefit", "data", "--json").stdout)
     assert summary["fits"] == 20
     assert summary["median_error"] < 1.5
     assert "20 fits from boxes" in run("evaluate", "m.shapefit", "data").stdout
-    assert json.loads(run("info", "m.shapefit", "--json").stdout)["kind"] == "bdm"
+    assert json.loads(run("info", "m.shapefit", "--json").stdout)["kind"] == "aligner"
     facts = json.loads(run("info", "data", "--json").stdout)
     assert (facts["objects"], facts["landmarks"], facts["boxes"]) == (20, 14, 20)
     assert "landmarks: 14" in run("info", "data/0.pts").stdout
@@ -52,6 +54,36 @@ def test_fit_writes_what_python_gives(model, model_path, unseen):
     run("fit", model_path, "data/3.png", "--box", -2, 20, 80, 140, "-o", "one.csv")
     expected = model.fit(unseen.images[3], (-2, 20, 80, 140)).points
     assert np.allclose(points(rows("one.csv")[0]), expected, atol=1e-3)
+
+
+def test_an_aligner_writes_confidences_and_searches_where_it_has_no_box(
+    aligner, aligner_path, unseen
+):
+    Path("data/1.png").write_text("damaged")
+    Path("data/new.png").write_bytes(Path("data/0.png").read_bytes())
+    run("fit", aligner_path, "data", "-o", "out.csv", "--effort", 2, "--min-score", -9, status=1)
+    boxed, damaged, *_, searched = rows()
+    for row, box in [(boxed, unseen.boxes[0, 0]), (searched, None)]:
+        fit = aligner.fit(unseen.images[0], box, effort=2)
+        expected = np.column_stack([fit.points, fit.point_confidence])
+        assert np.allclose(np.array(list(row.values())[8:], float), expected.ravel(), atol=1e-3)
+        assert float(row["confidence"]) == pytest.approx(fit.confidence, abs=1e-3)
+    assert list(boxed)[8:11] == ["head_x", "head_y", "head_confidence"]
+    assert "cannot read" in damaged["error"]
+    assert damaged["confidence"] == damaged["head_confidence"] == ""
+    summary = json.loads(
+        run("evaluate", aligner_path, "data", "--effort", 3, "--json", status=1).stdout
+    )
+    assert summary["median_error"] < 1.5
+
+
+def test_options_for_another_kind_of_model_are_refused(model_path, aligner_path):
+    assert "--method" in run("train", "data", "-o", "m", "--preset", "paper", status=2).stderr
+    train_bdm = ["train", "data", "-o", "m", "--method", "bdm"]
+    assert "Aligner" in run(*train_bdm, "--tolerance", 2, status=2).stderr
+    assert "Aligner" in run("evaluate", model_path, "data", "--effort", 2, status=2).stderr
+    fit = ["fit", aligner_path, "data", "-o", "out.csv"]
+    assert "--search" in run(*fit, "--rotations", 0, 90, status=1).stderr
 
 
 def test_fit_reports_failures_and_does_the_rest(model_path):

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import shapefit as sf
 from shapefit import _core
 
 SETS = ["baseline", "avx2", "avx512"]
@@ -38,15 +39,20 @@ def test_other_instruction_sets_match_the_references(isa):
         "bdm/test_search.py",
         "core/test_filters.py",
         "lpsm/test_costs.py",
+        "aligner/test_kernels.py",
     ]
     result = python("-m", "pytest", "-q", *(TESTS / file for file in files), isa=isa)
     assert result.returncode == 0, result.stdout
 
 
+@pytest.fixture(params=["model_path", "aligner_path"])
+def saved(request):
+    return request.getfixturevalue(request.param)
+
+
 @pytest.mark.parametrize("isa", AVAILABLE)
-def test_a_saved_model_fits_alike_on_every_instruction_set(
-    isa, model, model_path, unseen, tmp_path
-):
+def test_a_saved_model_fits_alike_on_every_instruction_set(isa, saved, unseen, tmp_path):
+    model = sf.load(saved)
     images = np.repeat(unseen.images, 10, axis=0)
     boxes = unseen.boxes[:, 0].repeat(10, axis=0) + np.random.default_rng(0).normal(0, 1, (200, 4))
     np.savez(tmp_path / "input.npz", images=images, boxes=boxes)
@@ -54,12 +60,12 @@ def test_a_saved_model_fits_alike_on_every_instruction_set(
         "import sys, numpy as np, shapefit as sf\n"
         "np.save(sys.argv[3], sf.load(sys.argv[1]).fit_many(**np.load(sys.argv[2])).points)"
     )
-    python("-c", script, model_path, tmp_path / "input.npz", tmp_path / "points.npy", isa=isa)
+    python("-c", script, saved, tmp_path / "input.npz", tmp_path / "points.npy", isa=isa)
     assert abs(np.load(tmp_path / "points.npy") - model.fit_many(images, boxes).points).max() < 0.1
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="forking after threads is safe on Linux alone")
-def test_a_forked_child_can_fit_in_parallel(model_path):
+def test_a_forked_child_can_fit_in_parallel(saved):
     script = """
 import os, signal, sys, shapefit as sf
 model, data = sf.load(sys.argv[1]), sf.walking_figures(4)
@@ -70,13 +76,13 @@ if os.fork() == 0:
     os._exit(int((fit() != before).any()))
 sys.exit(os.wait()[1] != 0)
 """
-    assert python("-c", script, model_path).returncode == 0
+    assert python("-c", script, saved).returncode == 0
 
 
-def test_fitting_imports_no_heavy_library(model_path):
+def test_fitting_imports_no_heavy_library(saved):
     script = """
 import sys, numpy as np, shapefit as sf
 sf.load(sys.argv[1]).fit(np.eye(99), box=(9, 9, 50, 90))
-print(sorted({"scipy", "OpenImageIO", "click", "tqdm"} & set(sys.modules)))
+print(sorted({"scipy", "highspy", "OpenImageIO", "click", "tqdm"} & set(sys.modules)))
 """
-    assert python("-c", script, model_path).stdout == "[]\n"
+    assert python("-c", script, saved).stdout == "[]\n"

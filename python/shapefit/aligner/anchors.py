@@ -55,7 +55,9 @@ def choose_anchors(mean: Complexes, fewest: int, most: int) -> Anchors:
         pairs = some[np.column_stack(np.triu_indices(len(some), 1))]
         places: list[complex] = [0.5, 0.25, 0.75, 0.125, 0.375, 0.625, 0.875]
         if width < _THIN * length:
-            places += [along + side for along in (0.1, 0.3, 0.5, 0.7, 0.9) for side in (0.12j, -0.12j)]
+            places += [
+                along + side for along in (0.1, 0.3, 0.5, 0.7, 0.9) for side in (0.12j, -0.12j)
+            ]
         ends = np.vstack([ends, np.tile(pairs, (len(places), 1))])
         shares = np.concatenate([shares, np.repeat(places, len(pairs))])
     anchors = Anchors(ends.astype(np.int32), to_points(shares).astype(np.float32))

@@ -72,7 +72,7 @@ class Aligner(Model):
 
         Parameters
         ----------
-        effort : 1, 2 or 3. A higher one reads finer detail and averages several runs.
+        effort : 2 reads finer detail and tries more rotations; 3 also averages two runs
         trace : keep the shape and the score after each step
         sizes, rotations, min_score : for a search, as in `LPSM.fit`. By default, the best object
             is returned if it is more likely there than not.
@@ -158,6 +158,7 @@ class Aligner(Model):
             "levels_at_effort_1": cascade.usual_levels,
             "start_rotations": len(cascade.placements),
             "both_hands": cascade.two_handed,
+            "mirror": None if cascade.mirror is None else cascade.mirror.tolist(),
             "sizes": [round(finder.smallest), round(finder.largest)],
         }
 

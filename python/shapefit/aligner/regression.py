@@ -55,7 +55,9 @@ def learn(problem: Problem, channels: int, threads: int) -> tuple[list[Regressor
     with ThreadPoolExecutor(threads) as pool:
         block_means, directions = _local_directions(problem, spans, channels, pool)
         solutions = list(
-            pool.map(lambda fold: _solve(problem, fold, directions[fold], block_means), range(count + 1))
+            pool.map(
+                lambda fold: _solve(problem, fold, directions[fold], block_means), range(count + 1)
+            )
         )
         targets = problem.targets[problem.probes]
         biases = np.array([solution.bias for solution in solutions])[problem.folds[problem.probes]]
@@ -74,7 +76,9 @@ def learn(problem: Problem, channels: int, threads: int) -> tuple[list[Regressor
     gathered = [s.probe_features @ gather for s, gather in zip(solutions, gathers, strict=True)]
     allowed = (1 + _RANK_LOSS) * error(gain * by_ridge[ridge])
     for rank in range(_RANK_STEP, targets.shape[1] + _RANK_STEP, _RANK_STEP):
-        parts = [some[:, :rank] @ axis[:, :rank].T for some, axis in zip(gathered, axes, strict=True)]
+        parts = [
+            some[:, :rank] @ axis[:, :rank].T for some, axis in zip(gathered, axes, strict=True)
+        ]
         outputs = gain * biases + np.vstack(parts)
         if error(outputs) <= allowed:
             break
@@ -143,7 +147,9 @@ def _solve(problem: Problem, fold: int, directions: Floats, block_means: Floats)
     gram, cross = rows.T @ rows / len(rows), rows.T @ targets / len(rows)
     identity = np.eye(len(gram), dtype=np.float32)
     weights = [
-        cho_solve(cho_factor(gram + ridge * identity, check_finite=False), cross, check_finite=False)
+        cho_solve(
+            cho_factor(gram + ridge * identity, check_finite=False), cross, check_finite=False
+        )
         for ridge in _RIDGES
     ]
     probes = problem.probes[~seen[problem.probes]]

@@ -1,7 +1,7 @@
 """Training objects as the steps see them: in a region, perhaps mirrored, and in a fold."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -23,7 +23,9 @@ def assign_folds(groups: Ints) -> Ints:
     if groups.max() == 0:
         groups = np.arange(len(groups))
     counts = np.bincount(groups)
-    runs = np.unique((np.cumsum(counts) - counts) * FOLDS * _RUNS // len(groups), return_inverse=True)
+    runs = np.unique(
+        (np.cumsum(counts) - counts) * FOLDS * _RUNS // len(groups), return_inverse=True
+    )
     return np.asarray(runs[1][groups] % FOLDS)
 
 
@@ -53,7 +55,9 @@ class Samples:
 
     def point_errors(self, shapes: Complexes) -> Floats:
         """In % of the diagonal; ``nan`` where a landmark is missing."""
-        return np.where(self.known, 100 * abs(shapes - self.truths) / self.diagonals[:, None], np.nan)
+        return np.where(
+            self.known, 100 * abs(shapes - self.truths) / self.diagonals[:, None], np.nan
+        )
 
     def errors(self, shapes: Complexes) -> Floats:
         return np.asarray(self.point_errors(shapes).mean(axis=1, where=self.known))
@@ -72,6 +76,7 @@ class Workshop:
     placements: Complexes
     two_handed: bool
     rotation_error: float  # of a start from a box
+    group_count: int
     count: int  # of the samples from which a step is learned
     rng: np.random.Generator
     threads: int
@@ -81,9 +86,37 @@ class Workshop:
     def fold_count(self) -> int:
         return int(self.objects.folds.max()) + 1
 
+    @cached_property
+    def box_starts(self) -> Complexes:
+        """The mean shape in each training box, at the rotation that is nearest to the truth."""
+        turns = poses(self.mean, self.boxed.truths)[0]
+        nearest = (turns * self.placements[:, 0].conj()).real.argmax(axis=1)
+        in_boxes = [
+            _core.pose_in_box(self.placements[rotation].tolist(), box, self.images[region])
+            for region, box, rotation in zip(self.boxed.regions, self.boxes, nearest, strict=True)
+        ]
+        return np.array([turn * self.mean + shift for turn, shift in in_boxes])
+
+    @cached_property
+    def box_errors(self) -> tuple[float, float]:
+        """The spreads of those starts' shifts, in diagonals, and of their scales."""
+        true_turns, true_shifts = poses(self.mean, self.boxed.truths)
+        turns, shifts = poses(self.mean, self.box_starts)
+        shift = np.median(abs((shifts - true_shifts) / true_turns)) / 1.18
+        return float(shift), float(np.median(abs(np.log(abs(turns / true_turns)))) / 0.67)
+
     def draw(self, source: Samples, count: int) -> Samples:
-        """Each of ``source`` about as often as any other."""
-        return source[self.order(len(source), count)]
+        """Each of ``source`` about as often as any other, and some of every fold."""
+        firsts = np.unique(source.folds, return_index=True)[1]
+        return source[np.concatenate([self.order(len(source), count - len(firsts)), firsts])]
+
+    def without(self, fold: int) -> Self:
+        def others(samples: Samples) -> Samples:
+            kept = samples[samples.folds != fold]
+            return replace(kept, folds=kept.folds - (kept.folds > fold))
+
+        boxes = self.boxes[self.boxed.folds != fold]
+        return replace(self, objects=others(self.objects), boxed=others(self.boxed), boxes=boxes)
 
     def order(self, available: int, count: int) -> Ints:
         return np.resize(self.rng.permutation(available), count)
@@ -115,6 +148,7 @@ def samples_of(
     """One for each of ``regions``, which are numbered from ``first`` on."""
     owners = np.array([region.sample for region in regions], dtype=int)
     truths = np.array([region.place(shapes[region.sample]) for region in regions])
+    truths = truths.reshape(len(regions), shapes.shape[1])
     numbers = first + np.arange(len(regions))
     return Samples(numbers, 0 * numbers, folds[owners], truths, known[owners])
 

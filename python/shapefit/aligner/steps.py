@@ -9,35 +9,37 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from shapefit import _core
 from shapefit._types import Complexes, Floats
 from shapefit.aligner.anchors import Anchors, choose_anchors
 from shapefit.aligner.parts import Layout, Level, Regressor, Step
 from shapefit.aligner.regression import Problem, halved, learn
-from shapefit.aligner.samples import Samples, Workshop
+from shapefit.aligner.samples import FOLDS, Samples, Workshop
 from shapefit.shape.model import ShapeModel
 from shapefit.shape.procrustes import extent, poses, to_complex, to_points
 
 # Each step's cell in pixels, and its fewest and most anchors.
 _Plan = tuple[tuple[int, int, int], ...]
 MOST_ANCHORS = 200
-_COARSE: _Plan = ((10, 16, 20), (8, 16, 20), (6, 16, 24))
-_FINE: _Plan = ((10, 24, 32), (6, 24, 40), (4, 16, MOST_ANCHORS), (2, 0, MOST_ANCHORS))
+_COARSE: _Plan = ((8, 16, 20), (6, 16, 24), (4, 16, 24))
+_FINE: _Plan = ((8, 24, 32), (6, 24, 40), (4, 16, MOST_ANCHORS), (2, 0, MOST_ANCHORS))
 _FINER: _Plan = ((4, 0, MOST_ANCHORS), (2, 0, MOST_ANCHORS))
-_COARSE_SIZE = 44.0
-_FINE_PIXELS = 11_000
-_FINE_SIZES = (110.0, 160.0)
+_COARSE_SHARE = 0.36  # of the fine level's size
+# The area that the shapes cover in the fine frame, by their number of landmarks.
+_FINE_PIXELS = {4: 4500, 16: 7000, 64: 9000}
+_FINE_SIZES = (100.0, 160.0)
 _TILE = 24
 _FINER_LEVELS = 2
 JUDGED_LEVELS = 2
-MOST_STEPS = len(_COARSE + _FINE + _FINER_LEVELS * _FINER)
+WORK_UNITS = len(_COARSE + _FINE + _FINER_LEVELS * _FINER) + FOLDS
+_FEW_GROUPS = 64
 # A finer level must take this share off the error to be kept, and the second to run in every fit.
 _WORTH_KEEPING, _WORTH_RUNNING = 0.01, 0.08
 
-# How far a start is off, as standard deviations.
-_SHIFT_ERROR = 0.05  # of the diagonal
-_SCALE_ERROR = 0.11
-_FRAME_JITTER = 0.04
+# How much worse a start may be than those from the training boxes, as standard deviations.
+_SHIFT_ERROR = 0.07  # of the object's width and height
+_THINNEST = 0.35  # of the diagonal
+_SCALE_ERROR = 0.09
+_FRAME_JITTER = 0.03
 _SHAPE_INPUT = 0.7  # its weight, for a deformation as large as the usual error
 _LOCAL_TARGET = 2.0
 _PROBE_WEIGHT = 0.5
@@ -55,11 +57,12 @@ class _Group:
 def learn_levels(shop: Workshop) -> tuple[list[tuple[Level, ...]], int]:
     """The levels for each fold and then for all samples, and how many of them a usual fit runs."""
     probes, shapes = _probes(shop)
-    sides = np.ptp(to_points(shop.mean), axis=0) + 0.2
-    size = float(np.clip(np.sqrt(_FINE_PIXELS / sides.prod()), *_FINE_SIZES))
+    lowest, highest = _reach(shop, choose_anchors(shop.mean, *_FINE[0][1:]))
+    pixels = np.interp(len(shop.mean), list(_FINE_PIXELS), list(_FINE_PIXELS.values()))
+    size = float(np.clip(np.sqrt(pixels / (highest - lowest + 0.01).prod()), *_FINE_SIZES))
     levels = []
-    for level_size, plan in [(_COARSE_SIZE, _COARSE), (size, _FINE)]:
-        level, shapes = _learn_level(shop, probes, shapes, level_size, plan)
+    for level_size, plan in [(_COARSE_SHARE * size, _COARSE), (size, _FINE)]:
+        level, shapes = _learn_level(shop, probes, shapes, _layout(shop, level_size, plan), plan)
         levels.append(level)
 
     usual, gain = JUDGED_LEVELS, 1.0
@@ -70,42 +73,61 @@ def learn_levels(shop: Workshop) -> tuple[list[tuple[Level, ...]], int]:
                 shop.advance()
             continue
         before = np.median(probes.errors(shapes))
-        level, shapes = _learn_level(shop, probes, shapes, size, _FINER)
+        level, shapes = _learn_level(shop, probes, shapes, _layout(shop, size, _FINER), _FINER)
         gain = 1 - np.median(probes.errors(shapes)) / max(before, 1e-9)
         usual += bool(gain >= _WORTH_RUNNING and usual == len(levels))
         if gain >= _WORTH_KEEPING:
             levels.append(level)
-    return list(zip(*levels, strict=True)), usual
+    by_fold = list(zip(*levels, strict=True))
+    for fold in range(FOLDS):
+        if _is_small(shop) and fold < shop.fold_count:
+            by_fold[fold] = _relearn(shop.without(fold), by_fold[-1][:usual])
+        shop.advance()
+    return by_fold, usual
+
+
+def _is_small(shop: Workshop) -> bool:
+    """In a small set, the errors that a fold's steps borrow bear the mark of that fold's own
+    shapes, since those helped to make them. Its steps would flatter the validation.
+    """
+    return shop.group_count < _FEW_GROUPS and shop.fold_count > 2
+
+
+def _relearn(shop: Workshop, levels: tuple[Level, ...]) -> tuple[Level, ...]:
+    shop = replace(shop, count=shop.count // 2, advance=lambda: None)
+    probes, shapes = _probes(shop)
+    learned = []
+    for level, plan in zip(levels, [_COARSE, _FINE, *[_FINER] * _FINER_LEVELS], strict=False):
+        candidates, shapes = _learn_level(shop, probes, shapes, level.layout, plan)
+        learned.append(candidates[-1])
+    return tuple(learned)
 
 
 def rough_starts(shop: Workshop, samples: Samples, widening: Floats | float = 1.0) -> Complexes:
     """The mean shape, in each true pose spoilt as a box would spoil it."""
     turns, shifts = poses(shop.mean, samples.truths)
-    spoil = shop.noise(len(samples), _SCALE_ERROR, np.hypot(shop.rotation_error, 0.05))
-    move = shop.noise(len(samples), _SHIFT_ERROR)
+    sides = np.ptp(to_points(shop.mean), axis=0).clip(_THINNEST)
+    shift_errors = np.hypot(shop.box_errors[0] * np.sqrt(2), _SHIFT_ERROR) * sides
+    scale_error = np.hypot(shop.box_errors[1], _SCALE_ERROR)
+    spoil = shop.noise(len(samples), scale_error, np.hypot(shop.rotation_error, 0.05))
+    move = shop.noise(len(samples), *shift_errors)
     return np.asarray(turns * (np.exp(widening * spoil) * shop.mean + widening * move) + shifts)
 
 
 def _probes(shop: Workshop) -> tuple[Samples, Complexes]:
     """A third start from the training boxes, at the nearest rotation; the rest from rougher poses."""
     chosen = shop.rng.permutation(len(shop.boxed))[: shop.count // 6]
-    boxed, starts = shop.boxed[chosen], []
-    turns = poses(shop.mean, boxed.truths)[0]
-    nearest = (turns * shop.placements[:, 0].conj()).real.argmax(axis=1)
-    for region, box, rotation in zip(boxed.regions, shop.boxes[chosen], nearest, strict=True):
-        turn, shift = _core.pose_in_box(shop.placements[rotation].tolist(), box, shop.images[region])
-        starts.append(turn * shop.mean + shift)
+    boxed, starts = shop.boxed[chosen], shop.box_starts[chosen]
     others = shop.draw(shop.objects, shop.count // 2 - len(boxed))
     return boxed + others, np.vstack([starts, rough_starts(shop, others)])
 
 
 def _learn_level(
-    shop: Workshop, probes: Samples, shapes: Complexes, size: float, plan: _Plan
+    shop: Workshop, probes: Samples, shapes: Complexes, layout: Layout, plan: _Plan
 ) -> tuple[list[Level], Complexes]:
-    all_anchors = [choose_anchors(shop.mean, *counts) for _, *counts in plan]
-    layout = _layout(shop, size, all_anchors, plan)
     group, steps = _Group(probes, shapes, shapes), []
-    for (cell, *_), anchors in zip(plan, all_anchors, strict=True):
+    for cell, *counts in plan:
+        anchors = choose_anchors(shop.mean, *counts)
         others = _lend_errors(shop, group)
         if plan is _COARSE and not steps:
             # Most fits begin at the mean shape, and the rest at a shape of their own.
@@ -119,23 +141,28 @@ def _learn_level(
     return [Level(layout, some) for some in zip(*steps, strict=True)], shapes
 
 
-def _layout(shop: Workshop, size: float, all_anchors: list[Anchors], plan: _Plan) -> Layout:
-    """A frame that holds the last step's blocks on most shapes; or tiles, if they are smaller."""
+def _reach(shop: Workshop, anchors: Anchors) -> tuple[Floats, Floats]:
+    """The corners of a box that holds most shapes and their anchors, in the mean's pose."""
     turns, shifts = poses(shop.mean, shop.objects.truths)
-    reach = extent(to_points(size * all_anchors[0].on((shop.objects.truths - shifts) / turns)))
-    margin = 1.5 * plan[-1][0] + (0.05 * size if plan is _COARSE else 4)
-    reach = np.vstack([reach, extent(to_points(size * (shop.objects.truths - shifts) / turns))])
-    lowest = np.quantile(reach[:, :2], 0.08, axis=0).clip(-1.5 * size) - margin
-    highest = np.quantile(reach[:, 2:], 0.92, axis=0).clip(None, 1.5 * size) + margin
-    width, height = (np.ceil((highest - lowest) / (8, 2)) * (8, 2)).astype(int).tolist()
+    shapes = (shop.objects.truths - shifts) / turns
+    boxes = extent(to_points(np.hstack([shapes, anchors.on(shapes)]))).clip(-1.5, 1.5)
+    return np.quantile(boxes[:, :2], 0.08, axis=0), np.quantile(boxes[:, 2:], 0.92, axis=0)
+
+
+def _layout(shop: Workshop, size: float, plan: _Plan) -> Layout:
+    """A frame that holds the last step's blocks on most shapes; or tiles, if they are smaller."""
+    anchors = choose_anchors(shop.mean, *plan[0][1:])
+    margin = 1.5 * plan[-1][0] + (0.1 * size if plan is _COARSE else 4)
+    lowest, highest = size * np.array(_reach(shop, anchors)) + [[-margin], [margin]]
+    width, height = (np.round((highest - lowest) / (8, 2)) * (8, 2)).astype(int).tolist()
     origin = (np.array([width, height]) - 1 - lowest - highest) / 2
-    tiled = plan is _FINER and len(all_anchors[0]) * _TILE**2 < 0.7 * width * height
+    tiled = plan is _FINER and len(anchors) * _TILE**2 < 0.7 * width * height
     return Layout(size, origin, width, height, _TILE * tiled)
 
 
 def _lend_errors(shop: Workshop, probes: _Group) -> _Group:
     """Fresh samples, each as far off as some probe of its fold, or as far the opposite way."""
-    samples = shop.draw(shop.objects[np.isin(shop.objects.folds, probes.samples.folds)], shop.count)
+    samples = shop.draw(shop.objects, shop.count)
     lenders = np.zeros(len(samples), int)
     for fold in np.unique(samples.folds):
         borrowers = samples.folds == fold

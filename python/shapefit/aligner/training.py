@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from shapefit._blas import single_threaded_blas
+from shapefit._checks import check_range
 from shapefit._types import Complexes, Floats, Ints
 from shapefit.aligner import scoring, steps
 from shapefit.aligner.calibration import calibrate
@@ -14,17 +15,19 @@ from shapefit.aligner.finder import learn_finder
 from shapefit.aligner.parts import Calibration, Cascade, Parts
 from shapefit.aligner.samples import Samples, Workshop, assign_folds, mirrored, samples_of
 from shapefit.aligner.settings import AlignerSettings
+from shapefit.aligner.symmetry import find_mirror
 from shapefit.data.dataset import Dataset
 from shapefit.shape.hands import reflected_shapes
 from shapefit.shape.model import ShapeModel
 from shapefit.shape.placement import learn_placements, start_rotations
-from shapefit.shape.procrustes import check_shapes, to_complex, to_points
+from shapefit.shape.procrustes import check_shapes, diagonal, to_complex, to_points
 from shapefit.training.decoys import decoys
 from shapefit.training.regions import Regions, read_regions
 from shapefit.training.shapes import TrainingShapes, prepare_shapes, require_shapes
 
+MAX_LANDMARKS = 1000
 _SAMPLES = (4000, 16_000)
-_SAMPLES_PER_OBJECT = 4
+_SAMPLES_PER_SHAPE = 8
 _MOST_BLOCKS = 1_200_000  # at one step; this bounds the memory
 _DECOYS, _DECOY_SIDE = 60, 260
 # Reading an image is a unit of work, and so is a round of boosting. A step is many.
@@ -33,7 +36,7 @@ _STEP_UNITS = 60
 
 def work_units(data: Dataset, settings: AlignerSettings) -> int:
     """How often `train` calls ``advance``."""
-    return len(data) + scoring.ROUNDS + _STEP_UNITS * (steps.MOST_STEPS + 2)
+    return len(data) + scoring.ROUNDS + _STEP_UNITS * (steps.WORK_UNITS + 2)
 
 
 def train(
@@ -43,6 +46,7 @@ def train(
         for _ in range(_STEP_UNITS):
             advance()
 
+    check_range("the number of landmarks", data.shapes.shape[1], 3, MAX_LANDMARKS)
     rng = np.random.default_rng(seed)
     with single_threaded_blas():
         require_shapes(data)
@@ -55,6 +59,11 @@ def train(
             raise ValueError("the training images are blank where their shapes lie")
         shop = _workshop(data, shapes, model, regions, bool(flipped.any()), settings, rng)
         shop = replace(shop, threads=threads, advance=advance_step)
+        mirror = find_mirror(shop) if data.mirror is None else data.mirror.astype(np.int32)
+        if mirror is not None:
+            # A symmetric object has no hands: its reflections were only labelled the other way.
+            objects = shop.objects + mirrored(shop.objects, mirror)
+            shop = replace(shop, objects=objects, two_handed=False)
 
         all_levels, usual_levels = steps.learn_levels(shop)
         cascades = [
@@ -62,7 +71,7 @@ def train(
                 mean=model.mean,
                 placements=to_points(shop.placements),
                 two_handed=shop.two_handed,
-                mirror=None if data.mirror is None else data.mirror.astype(np.int32),
+                mirror=mirror,
                 chooser=chooser,
                 levels=levels,
                 judged_levels=steps.JUDGED_LEVELS,
@@ -109,13 +118,12 @@ def _workshop(
     # Half of the samples see clutter beyond the border, where there is a border.
     bordered = np.array([region.sample for region in regions.cluttered], dtype=int)
     objects = samples_of(near, 0, *labels) + plain[np.setdiff1d(np.arange(len(data)), bordered)]
-    if data.mirror is not None:
-        objects += mirrored(objects, data.mirror)
 
     owners, columns = np.nonzero(~np.isnan(shapes.boxes[..., 0]))
     corners = shapes.boxes[owners, columns].reshape(-1, 2, 2)
     if data.boxes is None:  # Nobody draws the exact extent.
         corners = corners + np.diff(corners, axis=1) * rng.normal(0, 0.03, corners.shape)
+        corners += 0.005 * diagonal(corners)[:, None, None] * [[-1], [1]]
     boxes = [regions.plain[owner].place(box) for owner, box in zip(owners, corners, strict=True)]
 
     images = [region.pixels for region in near + regions.backdrops]
@@ -125,7 +133,7 @@ def _workshop(
 
     rotations, rotation_error = start_rotations(model.mean, shapes.hands[0])
     anchors = min(len(model.mean), steps.MOST_ANCHORS)
-    count = min(_SAMPLES_PER_OBJECT * len(objects) // 2, _SAMPLES[1], _MOST_BLOCKS // anchors)
+    count = min(_SAMPLES_PER_SHAPE * len(data), _SAMPLES[1], _MOST_BLOCKS // anchors)
     return Workshop(
         images=images,
         mean=to_complex(model.mean),
@@ -137,6 +145,7 @@ def _workshop(
         two_handed=two_handed,
         # The chooser sometimes picks a neighbour of the right rotation.
         rotation_error=max(rotation_error, 0.22 * (len(rotations) > 1)),
+        group_count=int(data.groups.max()) + 1,
         count=settings.samples or max(count, _SAMPLES[0]),
         rng=rng,
         threads=1,

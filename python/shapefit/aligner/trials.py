@@ -54,7 +54,10 @@ def unmirrored(samples: Samples) -> Samples:
 def stray_starts(shop: Workshop, count: int) -> tuple[Samples, Complexes]:
     """The mean shape at any place and rotation in the wider views, as a search may offer it."""
     samples = shop.draw(shop.backdrops, count)
-    samples = replace(samples, folds=np.where(samples.folds < 0, np.arange(count) % shop.fold_count, samples.folds))
+    samples = replace(
+        samples,
+        folds=np.where(samples.folds < 0, np.arange(count) % shop.fold_count, samples.folds),
+    )
     sides = np.array([shop.images[region].shape[::-1] for region in samples.regions])
     centres = to_complex(shop.rng.uniform(0.1, 0.9, sides.shape) * sides)[:, None]
     turns = shop.rng.choice(shop.placements[:, 0], (count, 1)) * np.exp(shop.noise(count, 0.3))

@@ -9,7 +9,7 @@ import numpy as np
 
 from shapefit import _core
 from shapefit._types import Floats, Image
-from shapefit.bdm.model import BDM
+from shapefit.aligner.model import Aligner
 from shapefit.cli import options
 from shapefit.data.drawing import stroke, to_uint8
 from shapefit.data.images import load_image, write_image
@@ -44,7 +44,7 @@ def demo(output: Path | None, seed: int, threads: int | None, progress: bool, fo
 
     data = walking_figures(_TRAINING + _UNSEEN, seed)
     began = time.perf_counter()
-    model = BDM.train(data[:_TRAINING], seed, threads, progress=progress)
+    model = Aligner.train(data[:_TRAINING], seed, threads, progress=progress)
     click.echo(f"Trained on {_TRAINING} drawn figures in {time.perf_counter() - began:.1f} s")
 
     unseen = data[_TRAINING:]

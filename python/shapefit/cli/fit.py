@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+import numpy as np
 
 from shapefit._files import replacing
 from shapefit._progress import progress_bar
@@ -15,6 +16,7 @@ from shapefit.data.boxes import Box, read_boxes
 from shapefit.data.folder import find_file
 from shapefit.data.images import list_images
 from shapefit.loading import load
+from shapefit.lpsm.model import LPSM
 from shapefit.results import Fit, Fits
 
 _IMAGES_PER_BATCH = 128
@@ -37,12 +39,17 @@ _IMAGES_PER_BATCH = 128
     type=float,
     nargs=2,
     metavar="MIN MAX",
-    help="The object's diagonal in pixels (LPSM).",
+    help="The object's diagonal in pixels, for a search.",
 )
 @click.option(
-    "--rotations", type=float, nargs=2, metavar="MIN MAX", help="Its rotation in degrees (LPSM)."
+    "--rotations",
+    type=float,
+    nargs=2,
+    metavar="MIN MAX",
+    help="Its rotation in degrees, for a search.",
 )
-@click.option("--min-score", type=float, help="A lower score is no object (LPSM).")
+@click.option("--min-score", type=float, help="A lower score is no object, in a search.")
+@options.effort_option
 @options.threads_option
 @options.progress_option
 @options.force_option
@@ -56,13 +63,14 @@ def fit(
     sizes: tuple[float, float] | None,
     rotations: tuple[float, float] | None,
     min_score: float | None,
+    effort: int | None,
     threads: int | None,
     progress: bool,
     force: bool,
 ) -> None:
     """Fit MODEL to IMAGES (files or folders), and write a row for each box.
 
-    An LPSM searches the images that have no box. An image that cannot be fitted is reported,
+    An Aligner or LPSM searches the images that have no box. An image that cannot be fitted is reported,
     the rest are done, and the exit status is 1.
     """
     search = search or bool(sizes)
@@ -76,18 +84,24 @@ def fit(
         name: value for name, value in given_scope.items() if value is not None
     }
     if (search or scope) and not loaded.searches:
-        raise ValueError(f"{model} needs boxes; the options of a search are for an LPSM")
+        raise ValueError(f"{model} needs boxes; the options of a search are for an Aligner or LPSM")
     files = _image_files(images)
     tables = {} if box or search else _box_tables(files, boxes_file, not loaded.searches)
     boxes = {file: [box] if box else [] for file in files}
     for table, covered in tables.items():
         boxes.update(zip(covered, read_boxes(table, covered), strict=True))
     options.check_output(output, force, [model, *files, *tables])
-    fit_many = partial(loaded.fit_many, threads=threads, **scope)
+    from_boxes = partial(loaded.fit_many, threads=threads, **options.effort_for(loaded, effort))
+    from_nothing = partial(from_boxes, **scope) if loaded.searches else None
+    if isinstance(loaded, LPSM):  # It searches within a box too.
+        from_boxes = partial(from_boxes, **scope)
+    elif scope and all(boxes.values()):
+        raise ValueError("every image has a box, so the options of a search need --search")
 
     names = loaded.names or range(loaded.landmarks)
-    header = ["image", "x0", "y0", "x1", "y1", "score", "error"]
-    header += [_as_text(f"{name}_{axis}") for name in names for axis in "xy"]
+    confidence = ["confidence"] * loaded.gives_confidence
+    header = ["image", "x0", "y0", "x1", "y1", "score", *confidence, "error"]
+    header += [_as_text(f"{name}_{part}") for name in names for part in ["x", "y", *confidence]]
     fitted = failed = 0
     with (
         replacing(output) as temporary,
@@ -98,21 +112,29 @@ def fit(
     ):
         writer = csv.writer(stream)
         writer.writerow(header)
-        for file, given, result in _fit_files(fit_many, loaded.searches, boxes):
+        for file, given, result in _fit_files(from_boxes, from_nothing, boxes):
             row = [_as_text(str(file)), *(given or [""] * 4)]
             if isinstance(result, str):
                 click.echo(f"{click.format_filename(file)}: {result}", err=True)
-                row += ["", result, *[""] * (2 * loaded.landmarks)]
+                row += ["", *[""] * len(confidence), result]
+                row += [""] * (len(header) - len(row))
                 failed += 1
             else:
-                row += [f"{result.score:.3f}", ""]
-                row += [f"{value:.3f}" for value in result.points.ravel().tolist()]
+                row += _cells(result)
                 fitted += 1
             writer.writerow(row)
             advance()
     click.echo(f"Wrote {output}: {fitted} fitted, {failed} failed")
     if failed:
         raise SystemExit(1)
+
+
+def _cells(result: Fit) -> list[str]:
+    figures, points = [result.score], result.points
+    if result.confidence is not None and result.point_confidence is not None:
+        figures.append(result.confidence)
+        points = np.column_stack([points, result.point_confidence])
+    return [*map("{:.3f}".format, figures), "", *map("{:.3f}".format, points.ravel().tolist())]
 
 
 def _image_files(paths: Sequence[Path]) -> list[Path]:
@@ -139,7 +161,9 @@ def _box_tables(files: list[Path], given: Path | None, required: bool) -> dict[P
 
 
 def _fit_files(
-    fit_many: Callable[..., Fits], searches: bool, boxes: dict[Path, list[Box]]
+    from_boxes: Callable[..., Fits],
+    from_nothing: Callable[..., Fits] | None,
+    boxes: dict[Path, list[Box]],
 ) -> Iterator[tuple[Path, Box | None, Fit | str]]:
     """Each image and box, with the fit or the reason why there is none."""
     files = list(boxes)
@@ -147,12 +171,14 @@ def _fit_files(
         batch = files[first : first + _IMAGES_PER_BATCH]
         images = [file for file in batch for _ in boxes[file]]
         all_boxes = [box for file in batch for box in boxes[file]]
-        from_boxes = iter(fit_many(images, all_boxes) if images else ())
-        searched = iter(fit_many([file for file in batch if not boxes[file]]) if searches else ())
+        boxed = iter(from_boxes(images, all_boxes) if images else ())
+        searched = iter(
+            from_nothing([file for file in batch if not boxes[file]]) if from_nothing else ()
+        )
         for file in batch:
             given: Sequence[Box | None] = boxes[file] or (None,)
             for box in given:
-                result = next(from_boxes if box else searched, None)
+                result = next(boxed if box else searched, None)
                 yield (
                     file,
                     box,

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import click
 
+from shapefit.aligner.model import Aligner
+from shapefit.aligner.settings import AlignerSettings
 from shapefit.cli import options
 from shapefit.data.folder import dataset_files, read_dataset
 from shapefit.loading import KINDS
@@ -13,12 +15,18 @@ from shapefit.loading import KINDS
 @click.command()
 @click.argument("data", type=options.EXISTING)
 @click.option("-o", "--output", type=options.NEW_FILE, required=True, help="The model file.")
-@click.option("--method", type=click.Choice(list(KINDS)), default="bdm", show_default=True)
+@click.option("--method", type=click.Choice(list(KINDS)), default="aligner", show_default=True)
 @click.option(
     "--preset",
     type=click.Choice(["default", "paper"]),
     default="default",
-    help="'paper' uses the paper's settings, which are slower and less accurate.",
+    help="For bdm and lpsm, 'paper' uses the paper's settings, which are slower and less accurate.",
+)
+@click.option(
+    "--tolerance",
+    type=float,
+    help="The error that an Aligner's confidence counts as right, in % of the object's diagonal. "
+    "Default: twice the cross-validated median error.",
 )
 @options.seed_option
 @options.threads_option
@@ -29,15 +37,23 @@ def train(
     output: Path,
     method: str,
     preset: str,
+    tolerance: float | None,
     seed: int,
     threads: int | None,
     progress: bool,
     force: bool,
 ) -> None:
     """Train a model on DATA, a folder of images and .pts files."""
+    if method == Aligner.kind:
+        if preset == "paper":
+            raise click.UsageError("--preset paper needs --method bdm or --method lpsm")
+        settings: object = AlignerSettings(tolerance=tolerance)
+    elif tolerance is not None:
+        raise click.UsageError("--tolerance is for an Aligner, which alone gives confidences")
+    else:
+        settings = KINDS[method].settings_type.paper() if preset == "paper" else None
     dataset = read_dataset(data)
     options.check_output(output, force, dataset_files(data))
-    settings = KINDS[method].settings_type.paper() if preset == "paper" else None
     began = time.perf_counter()
     model = KINDS[method].train(dataset, seed, threads, settings=settings, progress=progress)
     model.save(output)
@@ -45,3 +61,8 @@ def train(
         f"Trained on {len(dataset)} shapes of {model.landmarks} landmarks "
         f"in {time.perf_counter() - began:.1f} s; wrote {output}"
     )
+    if isinstance(model, Aligner):
+        click.echo(
+            f"Cross-validated error: {model.cross_validated_error:.2f}% of the object's diagonal. "
+            f"A confidence is the chance of an error within {model.tolerance:.2f}%."
+        )

@@ -26,7 +26,13 @@ from shapefit.lpsm.patch_costs import PatchCosts
 from shapefit.lpsm.settings import LevelSettings
 from shapefit.shape.model import ShapeModel
 from shapefit.shape.warp import PiecewiseAffineWarp
-from shapefit.training.frames import FramePlan, compact, plan_frames, read_frames, similarity_spreads
+from shapefit.training.frames import (
+    FramePlan,
+    compact,
+    plan_frames,
+    read_frames,
+    similarity_spreads,
+)
 
 FIRST_PASS_LANDMARKS = 16
 _LANDMARKS_PER_TASK = 8
@@ -59,9 +65,7 @@ class Learner:
         plan, frames = self._read(size, (0.02, 0.06, 0.1), self.frames, 0.4 * size, compact)
         # Seen too large, a part of the object is the likeliest thing to pass for the whole.
         too_large = self._read(1.7 * size, (0.02, 0.15, 0.25), _DECOY_FRAMES, 0.2 * size, compact)
-        decoys = [
-            compact(clutter(plan.width, plan.height, self.rng)) for _ in range(_DECOY_FRAMES)
-        ]
+        decoys = [compact(clutter(plan.width, plan.height, self.rng)) for _ in range(_DECOY_FRAMES)]
         decoys += [too_large[1][i] for i in self.rng.choice(len(too_large[1]), 2 * _DECOY_FRAMES)]
         decoys = [decoys[i] for i in self.rng.choice(len(decoys), len(frames) // 2)]
 

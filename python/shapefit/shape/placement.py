@@ -3,7 +3,7 @@
 import numpy as np
 
 from shapefit._types import Complexes, Floats
-from shapefit.shape.procrustes import extent, poses, to_complex, to_points
+from shapefit.shape.procrustes import diagonal, extent, poses, to_complex, to_points
 
 # A fit recovers from half a step in either direction, and usually from more.
 _STEPS = 12
@@ -43,7 +43,7 @@ def learn_placements(mean: Floats, shapes: Floats, boxes: Floats, rotations: Flo
     start_centres, start_sides = _centres_and_sides(
         extent(to_points(start_turns[:, None] * points))
     )
-    start_sides = np.maximum(start_sides + padding, 0.1 * start_sides)
+    start_sides = np.maximum(start_sides + padding, 0.1 * start_sides).clip(0.01 * diagonal(mean))
     return np.column_stack(
         [start_turns, -to_complex(start_centres + offset), to_complex(start_sides)]
     )

@@ -35,7 +35,9 @@ def _collage(sources: list[Image], side: int, rng: np.random.Generator) -> Float
         scale = rng.uniform(0.1, 0.45) * min(source.shape) / max(height, width)
         turn = scale * 1j ** rng.integers(4) * np.exp(1j * rng.normal(0, 0.3))
         centre = complex(*(rng.uniform(0.25, 0.75, 2) * source.shape[::-1]))
-        piece = _core.resample(source, turn, centre - turn * complex(width, height) / 2, width, height)
+        piece = _core.resample(
+            source, turn, centre - turn * complex(width, height) / 2, width, height
+        )
         top, left = rng.integers((side - height + 1, side - width + 1))
         canvas[top : top + height, left : left + width] = piece / max(np.ptp(source), 1e-9)
     return canvas

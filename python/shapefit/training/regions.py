@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -61,11 +62,12 @@ def read_regions(
                 regions.image_diagonals[sample] = np.hypot(*image.shape[:2])
                 view = (image[:, ::-1], image.shape[1] - 1) if flipped[sample] else (image, 0)
                 plain, missing = _cut(*view, sample, shapes[sample], size, _MARGIN)
-                if sample in wide:
-                    cut = _cut(*view, sample, shapes[sample], _BACKDROP_SIZE, _BACKDROP_MARGIN)
-                    regions.backdrops.append(cut[0])
             except ValueError as error:
                 raise ValueError(f"{data.label(sample)}: {error}") from error
+            if sample in wide:
+                with suppress(ValueError):  # far from the object, pixels need not be finite
+                    cut = _cut(*view, sample, shapes[sample], _BACKDROP_SIZE, _BACKDROP_MARGIN)
+                    regions.backdrops.append(cut[0])
             if missing.any():
                 plain, cluttered = _with_clutter(plain, missing, offsets[sample])
                 regions.cluttered.append(cluttered)
