@@ -58,7 +58,7 @@ target_include_directories(_core SYSTEM PRIVATE cpp/third_party/eigen)
 function(add_kernels set)
   add_library(kernels_${set} OBJECT
     cpp/algebra/kernels.cpp cpp/aligner/kernels.cpp cpp/bdm/kernels.cpp cpp/hog/kernels.cpp
-    cpp/image/filter_kernels.cpp cpp/image/kernels.cpp)
+    cpp/image/filter_kernels.cpp cpp/image/kernels.cpp cpp/image/reduce_kernels.cpp)
   target_compile_definitions(kernels_${set} PRIVATE SHAPEFIT_UNIT_SET=k${set})
   target_compile_options(kernels_${set} PRIVATE -ffp-contract=fast ${ARGN})
   target_link_libraries(_core PRIVATE kernels_${set})

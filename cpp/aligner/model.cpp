@@ -15,8 +15,10 @@ namespace {
 // For each effort, the most rotations and hands that are tried in a box.
 constexpr std::array<int, kMaxEffort> kMostChoices{3, 6, 12};
 
-// Below this presence, another start is worth its time.
+// Below these presences, another start is worth its time.
 constexpr float kSure = 0.9F;
+constexpr float kLikely = 0.5F;
+constexpr double kSidestep = 0.1;  // of the diagonal
 constexpr float kLeastRating = 0.05F;
 // Runs that end farther apart than this RMS share of the diagonal have found different things.
 constexpr double kSameObject = 0.05;
@@ -144,10 +146,16 @@ Fit Model::verify(const ImageView& image, const Shape& start) const {
 }
 
 Fit Model::finish(Attempt best, int effort, bool trace) const {
-  // A start that was far off often ends near enough for a second pass.
-  if (best.presence < kSure) {
-    Attempt again = attempt(best.view, mean_in_pose_of(parts_.mean, best.shape()));
+  const Pose start = closest_pose(parts_.mean, best.paths[0].in_view(0));
+  const auto try_again = [&](const Shape& from) {
+    Attempt again = attempt(best.view, from);
     if (again.presence > best.presence) best = std::move(again);
+  };
+  // A start that was far off often ends near enough for a second pass. If not, one beside it may.
+  if (best.presence < kSure) try_again(mean_in_pose_of(parts_.mean, best.shape()));
+  for (const Point side : {Point(1, 0), Point(-1, 0), Point(0, 1), Point(0, -1)}) {
+    if (best.presence >= kLikely || best.presence == 0) break;
+    try_again(posed(parts_.mean, {start.turn, start.shift + kSidestep * side * start.turn}));
   }
   Fit fit =
       conclude(best, effort == 1 ? parts_.usual_levels : static_cast<int>(parts_.levels.size()));

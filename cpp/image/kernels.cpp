@@ -1,209 +1,11 @@
 #include "image/kernels.hpp"
 
-#include <type_traits>
-
 #include "platform/simd.hpp"
 
 namespace shapefit {
 namespace {
 
 using std::ptrdiff_t;
-
-// ITU-R BT.601, written so that a grey RGB pixel keeps its value exactly.
-template <class Real>
-SHAPEFIT_INLINE Real luma(Real red, Real green, Real blue) {
-  return green + 0.299F * (red - green) + 0.114F * (blue - green);
-}
-
-// Sums of small samples are exact in integers, and the narrowest that holds them is the fastest.
-template <class Sample>
-using Total = std::conditional_t<sizeof(Sample) == 1, std::uint16_t,
-                                 std::conditional_t<sizeof(Sample) == 2, int, float>>;
-
-// Writes `count` means of Rows x Columns samples that lie `step` bytes apart in a row.
-template <class Sample, int Rows, int Columns>
-SHAPEFIT_INLINE void average(const char* __restrict first, ptrdiff_t row_stride, ptrdiff_t step,
-                             ptrdiff_t count, float* __restrict means) {
-  for (ptrdiff_t index = 0; index < count; ++index) {
-    Total<Sample> total = 0;
-#pragma GCC unroll 9
-    for (int tap = 0; tap < Rows * Columns; ++tap) {
-      const ptrdiff_t at = tap / Columns * row_stride + (index * Columns + tap % Columns) * step;
-      total += static_cast<Total<Sample>>(load<Sample>(first + at));
-    }
-    means[index] = static_cast<float>(total) * (1.0F / (Rows * Columns));
-  }
-}
-
-// The same for samples `Spacing` apart, in runs that the compiler vectorises with no scalar tail.
-template <class Sample, int Rows, int Columns, int Spacing = 1, int Run = 32>
-SHAPEFIT_INLINE void average_adjacent(const char* first, ptrdiff_t row_stride, ptrdiff_t count,
-                                      float* means) {
-  constexpr ptrdiff_t kStep = Spacing * sizeof(Sample);
-  if (count < Run) {
-    if constexpr (Run > 16) {
-      return average_adjacent<Sample, Rows, Columns, Spacing, 16>(first, row_stride, count, means);
-    }
-    return average<Sample, Rows, Columns>(first, row_stride, kStep, count, means);
-  }
-  for (ptrdiff_t next = 0; next < count; next += Run) {
-    const ptrdiff_t index = min(next, count - Run);
-    average<Sample, Rows, Columns>(first + index * Columns * kStep, row_stride, kStep, Run,
-                                   means + index);
-  }
-}
-
-SHAPEFIT_INLINE void mix_colours(const float* __restrict colours, ptrdiff_t pixel_step,
-                                 ptrdiff_t channel_step, ptrdiff_t count, float* __restrict grey) {
-  for (ptrdiff_t x = 0; x < count; ++x) {
-    const float* pixel = colours + x * pixel_step;
-    grey[x] = luma(pixel[0], pixel[channel_step], pixel[2 * channel_step]);
-  }
-}
-
-// Interleaved colours are averaged down the rows, then mixed, then averaged along the row.
-template <class Sample, int Factor, int Channels, int ChannelStep>
-SHAPEFIT_INLINE void reduce_packed(const char* first, ptrdiff_t row_stride, ptrdiff_t width,
-                                   float* line, float* row) {
-  constexpr int kRed = ChannelStep < 0 ? 2 : 0;
-  const ptrdiff_t count = Factor * width;
-  float* colours = line + count;
-  average_adjacent<Sample, Factor, 1>(first - kRed * sizeof(Sample), row_stride, Channels * count,
-                                      colours);
-  mix_colours(colours + kRed, Channels, ChannelStep, count, Factor == 1 ? row : line);
-  if (Factor > 1) average_adjacent<float, 1, Factor>(reinterpret_cast<char*>(line), 0, width, row);
-}
-
-// The same for colours of three adjacent bytes, `step` apart, of which `first` is the lowest. Each
-// is read as one word, so `count` must leave out the row's pixel at the highest address.
-template <int Factor>
-SHAPEFIT_INLINE void reduce_bytes(const char* first, ptrdiff_t row_stride, ptrdiff_t step,
-                                  bool red_first, ptrdiff_t count, float* row) {
-  static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
-  constexpr float kShare = 1.0F / (Factor * Factor);
-  for (ptrdiff_t next = 0; next < count; next += kBinLanes) {
-    const ptrdiff_t x = min(next, count - kBinLanes);
-    BinInts outer{};  // the sums of the first and third bytes, in 16 bits each
-    BinInts middle{};
-#pragma GCC unroll 1
-    for (int y = 0; y < Factor; ++y) {
-#pragma GCC unroll 3
-      for (int tap = 0; tap < Factor; ++tap) {
-        const char* pixel = first + y * row_stride + (x * Factor + tap) * step;
-        const BinInts words = load_spaced<BinInts>(pixel, Factor * step);
-        outer += words & 0xFF00FF;
-        middle += words & 0xFF00;
-      }
-    }
-    const auto mean = [](BinInts sums) {
-      return kShare * __builtin_convertvector(sums, BinFloats);
-    };
-    const BinFloats low = mean(outer & 0xFFFF);
-    const BinFloats high = mean(outer >> 16);
-    store(row + x, luma(red_first ? low : high, mean(middle >> 8), red_first ? high : low));
-  }
-}
-
-// A region's rows are too short for the processor to foresee them.
-constexpr ptrdiff_t kRowsAhead = 3;
-constexpr ptrdiff_t kCacheLine = 64;
-
-SHAPEFIT_INLINE void prefetch(const char* first, ptrdiff_t bytes) {
-  for (ptrdiff_t at = 0; at < bytes; at += kCacheLine) __builtin_prefetch(first + at);
-  __builtin_prefetch(first + bytes - 1);
-}
-
-// The branches differ in which strides are constants, which lets the compiler vectorise them.
-template <class Sample, int Factor>
-void reduce_by(const ImageView& source, const Plane& target, float* line) {
-  constexpr ptrdiff_t kSize = sizeof(Sample);
-  const ptrdiff_t width = target.width;
-  const ptrdiff_t row_stride = source.row_stride;
-  const ptrdiff_t step = source.pixel_stride;
-  const auto is_packed = [&](int channels, ptrdiff_t channel_stride) {
-    return source.channels == channels && step == channels * kSize &&
-           source.channel_stride == channel_stride;
-  };
-  const bool has_byte_colours = kSize == 1 && width > kBinLanes && (step >= 3 || step <= -3) &&
-                                (source.channel_stride == 1 || source.channel_stride == -1);
-  for (ptrdiff_t y = 0; y < target.height; ++y) {
-    const char* first = source.data + y * Factor * row_stride;
-    float* row = target.data + y * target.stride;
-    if (y + kRowsAhead < target.height && step > 0 && step <= kCacheLine) {
-      for (int ahead = 0; ahead < Factor; ++ahead) {
-        prefetch(first + (kRowsAhead * Factor + ahead) * row_stride, width * Factor * step);
-      }
-    }
-    const auto average_channel = [&](int channel, ptrdiff_t x, ptrdiff_t count, float* means) {
-      const char* start = first + channel * source.channel_stride + x * Factor * step;
-      if (step == kSize) {
-        average_adjacent<Sample, Factor, Factor, 1>(start, row_stride, count, means);
-      } else if (Factor == 2 && step == 2 * kSize) {
-        average_adjacent<Sample, Factor, Factor, 2>(start, row_stride, count, means);
-      } else {
-        average<Sample, Factor, Factor>(start, row_stride, step, count, means);
-      }
-    };
-    const auto average_colours = [&](ptrdiff_t x, ptrdiff_t count) {
-      for (int channel = 0; channel < 3; ++channel) {
-        average_channel(channel, x, count, line + channel * count);
-      }
-      mix_colours(line, 1, count, count, row + x);
-    };
-    if (source.channels < 3) {
-      average_channel(0, 0, width, row);
-    } else if (has_byte_colours) {
-      const bool red_first = source.channel_stride > 0;
-      const ptrdiff_t begin = step > 0 ? 0 : 1;
-      reduce_bytes<Factor>(first - (red_first ? 0 : 2) + begin * Factor * step, row_stride, step,
-                           red_first, width - 1, row + begin);
-      average_colours(step > 0 ? width - 1 : 0, 1);
-    } else if (is_packed(3, kSize)) {
-      reduce_packed<Sample, Factor, 3, 1>(first, row_stride, width, line, row);
-    } else if (is_packed(3, -kSize)) {  // BGR seen through [..., ::-1]
-      reduce_packed<Sample, Factor, 3, -1>(first, row_stride, width, line, row);
-    } else if (is_packed(4, kSize)) {
-      reduce_packed<Sample, Factor, 4, 1>(first, row_stride, width, line, row);
-    } else {
-      average_colours(0, width);
-    }
-  }
-}
-
-template <class Sample>
-void reduce_samples(const ImageView& source, int factor, const Plane& target, float* line) {
-  constexpr decltype(&reduce_by<Sample, 1>) kByFactor[kMaxReduction] = {
-      reduce_by<Sample, 1>, reduce_by<Sample, 2>, reduce_by<Sample, 3>};
-  kByFactor[factor - 1](source, target, line);
-}
-
-void reduce(const ImageView& source, int factor, const Plane& target, float* line) {
-  constexpr decltype(&reduce) kByPixelType[] = {
-      reduce_samples<std::uint8_t>, reduce_samples<std::uint16_t>, reduce_samples<std::int16_t>,
-      reduce_samples<std::int32_t>, reduce_samples<std::int64_t>,  reduce_samples<float>,
-      reduce_samples<double>};
-  kByPixelType[static_cast<int>(source.type)](source, factor, target, line);
-}
-
-struct Neighbours {
-  Floats left;
-  Floats right;
-};
-
-// Reads two adjacent pixels for each lane in one load, which is faster than a gather.
-SHAPEFIT_INLINE Neighbours load_neighbours(const float* pixels, const std::int32_t* offsets) {
-  using Pairs = double __attribute__((vector_size(sizeof(Floats))));
-  Pairs low{};
-  Pairs high{};
-  for (int pair = 0; pair < kLanes / 2; ++pair) {
-    const int lane = pair / 2 * 4 + pair % 2;
-    low[pair] = load<double>(pixels + offsets[lane]);
-    high[pair] = load<double>(pixels + offsets[lane + 2]);
-  }
-  const auto first = load<Floats>(&low);
-  const auto second = load<Floats>(&high);
-  return {pick_in_fours<0, 2>(first, second), pick_in_fours<1, 3>(first, second)};
-}
 
 void warp(const Plane& source, const Similarity& source_from_target, const Plane& target) {
   const auto [a, b, shift_x, shift_y] = source_from_target;
@@ -235,8 +37,8 @@ void warp(const Plane& source, const Similarity& source_from_target, const Plane
       }
       float* row = target.data + y * target.stride + begin;
       for (int x = 0; x < count; x += kLanes) {
-        const Neighbours above = load_neighbours(upper, offsets + x);
-        const Neighbours below = load_neighbours(lower, offsets + x);
+        const auto above = load_pairs([&](int lane) { return upper + offsets[x + lane]; });
+        const auto below = load_pairs([&](int lane) { return lower + offsets[x + lane]; });
         const auto fraction = load<Floats>(across + x);
         const Floats top = above.left + fraction * (above.right - above.left);
         const Floats bottom = below.left + fraction * (below.right - below.left);
@@ -275,7 +77,7 @@ ValueRange value_range(const Plane& plane) {
 
 template <>
 const ImageKernels& kernel_table<ImageKernels, kUnitSet>() {
-  static constexpr ImageKernels kTable{reduce, warp, value_range};
+  static constexpr ImageKernels kTable{warp, value_range};
   return kTable;
 }
 

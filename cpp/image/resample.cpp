@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "image/kernels.hpp"
+#include "image/reduce_kernels.hpp"
 #include "platform/require.hpp"
 
 namespace shapefit {
@@ -13,8 +14,8 @@ namespace {
 Plane reduce(const ImageView& source, int factor, Buffer<float>& storage) {
   thread_local Buffer<float> line;
   const Plane plane = make_plane(storage, source.width / factor, source.height / factor);
-  kernels<ImageKernels>().reduce(source, factor, plane,
-                                 line.reserve(5 * static_cast<std::size_t>(source.width)));
+  kernels<ReduceKernels>().reduce(source, factor, plane,
+                                  line.reserve(5 * static_cast<std::size_t>(source.width)));
   return plane;
 }
 

@@ -145,6 +145,27 @@ SHAPEFIT_INLINE Vector pick_in_fours(Vector first, Vector second) {
   return shuffle<InFours<A, B>>(first, second);
 }
 
+struct FloatPairs {
+  Floats left;
+  Floats right;
+};
+
+// Reads two adjacent values at address(lane) in one load, which is faster than a gather.
+template <class Address>
+SHAPEFIT_INLINE FloatPairs load_pairs(const Address& address) {
+  using Pairs = double __attribute__((vector_size(sizeof(Floats))));
+  Pairs low{};
+  Pairs high{};
+  for (int pair = 0; pair < kLanes / 2; ++pair) {
+    const int lane = pair / 2 * 4 + pair % 2;
+    low[pair] = load<double>(address(lane));
+    high[pair] = load<double>(address(lane + 2));
+  }
+  const auto first = load<Floats>(&low);
+  const auto second = load<Floats>(&high);
+  return {pick_in_fours<0, 2>(first, second), pick_in_fours<1, 3>(first, second)};
+}
+
 // In each group of four lanes: the sums of the two pairs of `first`, then of `second`.
 template <class Vector>
 SHAPEFIT_INLINE Vector add_pairs(Vector first, Vector second) {

@@ -49,7 +49,7 @@ class Fit:
         these and ``iterations`` cover the one that led to the result.
         An LPSM has no start, and keeps one shape and score for each iteration.
     error : why an item of a batch failed
-    confidence : from an Aligner, the probability that the fit's error is within the model's tolerance
+    confidence : from an Aligner, the probability that the error is within the model's tolerance
     point_confidence : (landmarks,) the same for each point
     matching : from an LPSM, the matched points, the cost and the solver's statistics
     """

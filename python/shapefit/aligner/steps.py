@@ -32,8 +32,9 @@ _FINER_LEVELS = 2
 JUDGED_LEVELS = 2
 WORK_UNITS = len(_COARSE + _FINE + _FINER_LEVELS * _FINER) + FOLDS
 _FEW_GROUPS = 64
-# A finer level must take this share off the error to be kept, and the second to run in every fit.
-_WORTH_KEEPING, _WORTH_RUNNING = 0.01, 0.08
+# The share of the error that a finer level must remove: to be kept, for a yet finer one to be
+# tried, and to run in every fit.
+_WORTH_KEEPING, _WORTH_MORE, _WORTH_RUNNING = 0.01, 0.04, 0.13
 
 # How much worse a start may be than those from the training boxes, as standard deviations.
 _SHIFT_ERROR = 0.07  # of the object's width and height
@@ -68,7 +69,7 @@ def learn_levels(shop: Workshop) -> tuple[list[tuple[Level, ...]], int]:
     usual, gain = JUDGED_LEVELS, 1.0
     for _ in range(_FINER_LEVELS):
         size *= 2
-        if gain < _WORTH_RUNNING / 2:
+        if gain < _WORTH_MORE:
             for _ in _FINER:
                 shop.advance()
             continue
@@ -115,7 +116,7 @@ def rough_starts(shop: Workshop, samples: Samples, widening: Floats | float = 1.
 
 
 def _probes(shop: Workshop) -> tuple[Samples, Complexes]:
-    """A third start from the training boxes, at the nearest rotation; the rest from rougher poses."""
+    """Up to a third start from the training boxes, and the rest from rougher poses."""
     chosen = shop.rng.permutation(len(shop.boxed))[: shop.count // 6]
     boxed, starts = shop.boxed[chosen], shop.box_starts[chosen]
     others = shop.draw(shop.objects, shop.count // 2 - len(boxed))

@@ -70,8 +70,8 @@ def fit(
 ) -> None:
     """Fit MODEL to IMAGES (files or folders), and write a row for each box.
 
-    An Aligner or LPSM searches the images that have no box. An image that cannot be fitted is reported,
-    the rest are done, and the exit status is 1.
+    An Aligner or LPSM searches the images that have no box. An image that cannot be fitted is
+    reported, the rest are done, and the exit status is 1.
     """
     search = search or bool(sizes)
     if sum(map(bool, (box, boxes_file, search))) > 1:

@@ -33,7 +33,7 @@ def reflected_shapes(shapes: Floats) -> NDArray[np.bool_]:
 
 
 def _misfits(reference: Complexes, values: Complexes) -> Floats:
-    """``(2, n)``: the share of each shape's variance that the reference leaves, then its reflection."""
+    """``(2, n)``: the share of a shape's variance that the reference, or its reflection, leaves."""
     values = np.where(np.isnan(reference), np.nan, values)
     usable = np.sum(~np.isnan(values), axis=1) >= 3
     shapes, misfits = values[usable], np.ones((2, len(values)))
