@@ -77,4 +77,9 @@ void Frame::blocks(int cell, const PointsView& points, float* result, std::ptrdi
                                     stride);
 }
 
+const float* Frame::keep_blocks(int cell, const PointsView& points) {
+  blocks(cell, points, blocks_.reserve(points.size() * kRootBlockLength), kRootBlockLength);
+  return blocks_.data();
+}
+
 }  // namespace shapefit::aligner

@@ -42,11 +42,16 @@ class Frame {
   // Writes a root block for each point, `stride` floats apart. Point i is read from tile i.
   void blocks(int cell, const PointsView& points, float* result, std::ptrdiff_t stride) const;
 
+  // The same, as rows that the frame keeps until the next call.
+  const float* keep_blocks(int cell, const PointsView& points);
+  [[nodiscard]] const float* kept_blocks() const { return blocks_.data(); }
+
   [[nodiscard]] const IntegralHistogram& histogram() const& { return histogram_; }
   [[nodiscard]] IntegralHistogram histogram() && { return std::move(histogram_); }
 
  private:
   Buffer<float> pixels_;
+  Buffer<float> blocks_;
   IntegralHistogram histogram_;
   int tile_ = 0;
   Points tile_origins_;

@@ -22,6 +22,12 @@ void Judge::validate(const Level& level) const {
   require(level.layout.tile == 0 && level.steps.size() >= kMoves &&
               point_biases.size() == level.mean.size(),
           "the judge does not match its level");
+  const Eigen::Index count = level.steps.back().anchors.shares.size();
+  const Eigen::VectorXi& nearest = looks.anchor_of_landmark;
+  require(looks.means.rows() == count && looks.variances.size() == count &&
+              looks.variances.minCoeff() > 0 && nearest.size() == level.mean.size() &&
+              nearest.minCoeff() >= 0 && nearest.maxCoeff() < count,
+          "the usual looks do not match the last step's anchors");
   if (!score) return;
   anchors.validate(level.mean.size());
   require(score->parameter_count() == 2 * anchors.shares.size() &&
@@ -48,7 +54,13 @@ Evidence Judge::examine(const Level& level, const Frame& frame, const Path& path
     evidence.signs.col(move) = (shape - path.shapes.col(last - 1 - move)).cwiseAbs2();
   }
   evidence.signs.col(kMoves) = (shape - level.mean.cast<std::complex<float>>()).cwiseAbs2();
-  evidence.signs = evidence.signs.cwiseSqrt().cwiseSqrt();
+  auto distances = evidence.signs.leftCols(kMoves + 1);
+  distances = distances.cwiseSqrt().cwiseSqrt();
+  const auto blocks =
+      decltype(looks.means)::Map(frame.kept_blocks(), looks.means.rows(), kRootBlockLength);
+  const Eigen::VectorXf novelty =
+      (blocks - looks.means).rowwise().squaredNorm().cwiseQuotient(looks.variances);
+  evidence.signs.col(kSigns - 1) = novelty(looks.anchor_of_landmark);
   return evidence;
 }
 

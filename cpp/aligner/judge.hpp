@@ -1,4 +1,4 @@
-// How likely a fit is to be right, from a BDM score and from how calmly the steps ended.
+// How likely a fit is to be right, from a BDM score, how calmly the steps ended and what they saw.
 #pragma once
 
 #include <Eigen/Core>
@@ -9,13 +9,13 @@
 
 namespace shapefit::aligner {
 
-// The last moves of a level, and then the distance from the mean shape, are signs of a failure.
+// Signs of a failure: the last moves of a level, the distance from the mean shape, and novelty.
 constexpr int kMoves = 3;
-constexpr int kSigns = kMoves + 1;
+constexpr int kSigns = kMoves + 2;
 
 struct Evidence {
   float score = 0;
-  // For each landmark, the square roots of those distances in the frame.
+  // For each landmark, the square roots of those distances in the frame, and its novelty.
   Eigen::Matrix<float, Eigen::Dynamic, kSigns> signs;
 
   // 1, the score, its positive part, and the mean of each sign.
@@ -23,10 +23,19 @@ struct Evidence {
   [[nodiscard]] Summary summary() const;
 };
 
+// How the last step's anchors usually look. A block's novelty is its squared distance from its
+// mean, over its variance.
+struct Looks {
+  Eigen::Matrix<float, Eigen::Dynamic, kRootBlockLength, Eigen::RowMajor> means;
+  Eigen::VectorXf variances;
+  Eigen::VectorXi anchor_of_landmark;
+};
+
 // Each probability is a logistic function of the evidence.
 struct Judge {
   Anchors anchors;                          // their coordinates are the score's parameters
   std::shared_ptr<const bdm::Score> score;  // null while the steps are being trained
+  Looks looks;
   Evidence::Summary presence_weights;
   Evidence::Summary fit_weights;
   Evidence::Summary point_weights;
@@ -36,6 +45,8 @@ struct Judge {
   void validate(const Level& level) const;
 
   [[nodiscard]] float score_of(const Frame& frame, const PointsView& shape) const;
+
+  // Takes the frame as the level has left it.
   [[nodiscard]] Evidence examine(const Level& level, const Frame& frame, const Path& path) const;
 
   // That the shape lies on an object at all; that it is within the tolerance; that each point is.

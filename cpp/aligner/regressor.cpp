@@ -61,19 +61,17 @@ void Regressor::require_sizes(Eigen::Index points, Eigen::Index inputs,
           "a step does not match its anchors and the model's landmarks");
 }
 
-void Regressor::add(const Frame& frame, const PointsView& points, const float* inputs,
+void Regressor::add(Frame& frame, const PointsView& points, const float* inputs,
                     float* outputs) const {
   thread_local Buffer<float> scratch;
-  const Eigen::Index block_values = round_up(points_ * kRootBlockLength, kMaxLanes);
   const Eigen::Index rank = 2 * Eigen::Index{gather_.rows().words};
   const Eigen::Index padded_outputs = 2 * Eigen::Index{scatter_.rows().words};
-  float* blocks = scratch.reserve(block_values + rank + padded_outputs + centres_.size());
-  float* gathered = blocks + block_values;
+  float* gathered = scratch.reserve(rank + padded_outputs + centres_.size());
   float* scattered = gathered + rank;
   Eigen::Map<Eigen::VectorXf> features(scattered + padded_outputs, centres_.size());
 
   const auto& kernel = kernels<AlignerKernels>();
-  frame.blocks(cell_, points, blocks, kRootBlockLength);
+  const float* blocks = frame.keep_blocks(cell_, points);
   kernel.project(blocks, points_, channels_, directions_.rows().data, features.data());
   const Eigen::Index projected = Eigen::Index{points_} * channels_;
   std::copy_n(inputs, features.size() - projected, features.data() + projected);

@@ -32,7 +32,7 @@ class Regressor {
             const RowMatrix& gather, const RowMatrix& scatter, Eigen::VectorXf biases);
 
   // Adds the result to `outputs`, which may be `inputs`.
-  void add(const Frame& frame, const PointsView& points, const float* inputs, float* outputs) const;
+  void add(Frame& frame, const PointsView& points, const float* inputs, float* outputs) const;
 
   void require_sizes(Eigen::Index points, Eigen::Index inputs, Eigen::Index outputs) const;
 

@@ -29,6 +29,18 @@ using aligner::Regressor;
 using aligner::Step;
 using Array = py::array_t<double>;
 
+using PlacedScore = std::pair<Anchors, std::shared_ptr<const bdm::Score>>;
+
+Judge make_judge(const std::optional<PlacedScore>& score, aligner::Looks looks,
+                 const Evidence::Summary& presence_weights, const Evidence::Summary& fit_weights,
+                 const Evidence::Summary& point_weights,
+                 const Eigen::Matrix<float, aligner::kSigns, 1>& sign_weights,
+                 Eigen::VectorXf point_biases) {
+  const PlacedScore placed = score.value_or(PlacedScore{});
+  return {placed.first, placed.second, std::move(looks), presence_weights,
+          fit_weights,  point_weights, sign_weights,     std::move(point_biases)};
+}
+
 Model make_model(Shape mean, const Eigen::MatrixX3cd& placements, bool two_handed,
                  Eigen::VectorXi mirror, const std::optional<Chooser>& chooser,
                  std::vector<Level> levels, int judged_levels, int usual_levels, Judge judge) {
@@ -111,7 +123,6 @@ Batch fit_many(const Model& model, const std::vector<py::object>& images,
 
 void bind_aligner(py::module_& module) {
   using py::literals::operator""_a;
-  using Summary = Evidence::Summary;
   module.attr("MAX_EFFORT") = aligner::kMaxEffort;
   py::class_<Anchors>(module, "Anchors")
       .def(py::init<Eigen::MatrixX2i, Points>(), "ends"_a, "shares"_a);
@@ -126,11 +137,12 @@ void bind_aligner(py::module_& module) {
   py::class_<Chooser>(module, "Chooser")
       .def(py::init<int, double, Points, std::shared_ptr<const Regressor>>(), "side"_a, "size"_a,
            "grid"_a, "regressor"_a);
+  py::class_<aligner::Looks>(module, "Looks")
+      .def(py::init<decltype(aligner::Looks::means), Eigen::VectorXf, Eigen::VectorXi>(), "means"_a,
+           "variances"_a, "anchor_of_landmark"_a);
   py::class_<Judge>(module, "Judge")
-      .def(py::init<Anchors, std::shared_ptr<const bdm::Score>, Summary, Summary, Summary,
-                    Eigen::Matrix<float, aligner::kSigns, 1>, Eigen::VectorXf>(),
-           "anchors"_a, "score"_a.none(), "presence_weights"_a, "fit_weights"_a, "point_weights"_a,
-           "sign_weights"_a, "point_biases"_a);
+      .def(py::init(&make_judge), "score"_a, "looks"_a, "presence_weights"_a, "fit_weights"_a,
+           "point_weights"_a, "sign_weights"_a, "point_biases"_a);
   py::class_<Batch>(module, "AlignerBatch")
       .def_readonly("points", &Batch::points)
       .def_readonly("iterations", &Batch::iterations)

@@ -24,6 +24,7 @@ __all__: list[str] = [
     "Judge",
     "Layout",
     "Level",
+    "Looks",
     "Regressor",
     "Samples",
     "Score",
@@ -265,15 +266,23 @@ class Chooser:
         regressor: Regressor,
     ) -> None: ...
 
+class Looks:
+    def __init__(
+        self,
+        means: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, 72]"],
+        variances: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, 1]"],
+        anchor_of_landmark: typing.Annotated[numpy.typing.ArrayLike, numpy.int32, "[m, 1]"],
+    ) -> None: ...
+
 class Judge:
     def __init__(
         self,
-        anchors: Anchors,
-        score: Score,
-        presence_weights: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[7, 1]"],
-        fit_weights: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[7, 1]"],
-        point_weights: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[7, 1]"],
-        sign_weights: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[4, 1]"],
+        score: tuple[Anchors, Score] | None,
+        looks: Looks,
+        presence_weights: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[8, 1]"],
+        fit_weights: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[8, 1]"],
+        point_weights: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[8, 1]"],
+        sign_weights: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[5, 1]"],
         point_biases: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, 1]"],
     ) -> None: ...
 

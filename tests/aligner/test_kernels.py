@@ -7,7 +7,7 @@ import pytest
 
 from shapefit import _core
 from shapefit.aligner.anchors import Anchors
-from shapefit.aligner.parts import Calibration, Cascade, Layout, Level, Regressor, Step
+from shapefit.aligner.parts import Calibration, Cascade, Layout, Level, Looks, Regressor, Step
 from shapefit.shape.procrustes import poses, to_complex, to_points
 from support import PlainHog, texture
 
@@ -91,9 +91,22 @@ def random_cascade(landmarks, anchors, channels, rank):
     in_frame = layout.size * mean + layout.origin
     steps = [random_step(rng, landmarks, anchors, channels, rank, c, in_frame) for c in (6, 4, 2)]
     placements = np.array([[[1.0, 0], [0, 0], [0.7, 0.7]]])
+    looks = Looks(
+        rng.random((anchors, 72)) / 4, np.full(anchors, 0.5), np.arange(landmarks) % anchors
+    )
     levels = (Level(layout, tuple(steps)),)
     return Cascade(
-        mean, placements, False, None, None, levels, 1, 1, None, Calibration.certain(landmarks)
+        mean,
+        placements,
+        False,
+        None,
+        None,
+        levels,
+        1,
+        1,
+        None,
+        looks,
+        Calibration.certain(landmarks),
     )
 
 
@@ -106,6 +119,7 @@ def test_the_steps_match_plain_products(sizes):
     mean = to_complex(level.layout.size * cascade.mean + level.layout.origin)
     start = 1.1 * np.exp(0.2j) * (mean + np.random.default_rng(0).normal(size=len(mean))) + 22 + 5j
     iterates = cascade.compile().fit(image, to_points(start), False, 1, True)[5]
+    signs = cascade.compile().fit_many([image], [to_points(start)], False, 1, 1, True).signs
     turn, shift = (value[0] for value in poses(mean, start))
     shapes = (to_complex(np.array(iterates)) - shift) / turn
     for step, before, after in zip(level.steps, shapes[:-1], shapes[1:], strict=True):
@@ -116,14 +130,18 @@ def test_the_steps_match_plain_products(sizes):
         move = features @ weights.gather @ weights.scatter + weights.biases
         # The core rounds each weight to 8 significant bits.
         assert np.allclose(to_points(after - before).ravel(), move, atol=0.01)
+    novelty = np.sum((blocks - cascade.looks.means) ** 2, axis=1) / cascade.looks.variances
+    distances = abs(shapes[-1] - np.array([*shapes[-2::-1], mean]))
+    expected = [*np.sqrt(distances), novelty[cascade.looks.anchor_of_landmark]]
+    assert np.allclose(signs.reshape(-1, 5).T, expected, atol=0.01)
 
 
 def test_the_probabilities_are_logistic_in_the_evidence():
     rng = np.random.default_rng(0)
-    weights = Calibration(*rng.normal(0, 0.5, (3, 7)), rng.normal(size=4), rng.normal(size=9), 1.0)
+    weights = Calibration(*rng.normal(0, 0.5, (3, 8)), rng.normal(size=5), rng.normal(size=9), 1.0)
     model = replace(random_cascade(9, 5, 4, 16), calibration=weights).compile()
     done = model.fit_many([texture((90, 90))], [(20, 20, 70, 70)], True, 1, 1, with_signs=True)
-    summary, signs = done.summaries[0], done.signs.reshape(9, 4)
+    summary, signs = done.summaries[0], done.signs.reshape(9, 5)
     assert np.allclose(summary[3:], signs.mean(axis=0))
     logits = [summary @ weights.presence_weights, summary @ weights.fit_weights]
     logits += list(

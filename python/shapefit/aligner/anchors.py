@@ -33,6 +33,9 @@ class Anchors:
     def __getitem__(self, numbers: Ints) -> "Anchors":
         return Anchors(self.ends[numbers], self.shares[numbers])
 
+    def __add__(self, other: "Anchors") -> "Anchors":
+        return Anchors(np.vstack([self.ends, other.ends]), np.vstack([self.shares, other.shares]))
+
     def on(self, shapes: Complexes) -> Complexes:
         first, second = shapes[..., self.ends[:, 0]], shapes[..., self.ends[:, 1]]
         return np.asarray(first + to_complex(self.shares) * (second - first))

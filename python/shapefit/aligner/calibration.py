@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from shapefit._types import Floats
 from shapefit.aligner.parts import SIGNS, SUMMARY, Calibration, Cascade, Validation
@@ -32,7 +33,7 @@ def calibrate(
     # Presence steers a fit's second tries, so it is learned first, and the rest on whole fits.
     calibration = Calibration.certain(len(shop.mean))
     trials = run(calibration, *_mixed_boxes(shop, count))
-    usual = np.quantile(trials.errors, 0.2)
+    usual = float(np.quantile(trials.errors, 0.2))
     found = trials.errors < max(FOUND_ERROR, 3 * usual)
     calibration = replace(calibration, presence_weights=_logistic_fit(trials.summaries, found))
 
@@ -86,7 +87,7 @@ def _point_weights(
     return weights[:SUMMARY], weights[SUMMARY : SUMMARY + SIGNS], weights[-1] * odds
 
 
-def _logistic_fit(inputs: Floats, outcomes: np.ndarray) -> Floats:
+def _logistic_fit(inputs: Floats, outcomes: NDArray[np.bool_]) -> Floats:
     """Logistic regression with a slight ridge, by Newton's method. The first input is 1."""
     from scipy.special import expit
 

@@ -14,7 +14,7 @@ from shapefit.shape.model import ShapeModel
 from shapefit.shape.procrustes import to_complex
 
 VERIFY = 0  # the effort that runs the judged levels once
-SIGNS = 4
+SIGNS = 5
 SUMMARY = 3 + SIGNS
 
 
@@ -90,6 +90,14 @@ class Score:
     betas: Floats
     thresholds: Floats
 
+    def __add__(self, other: "Score") -> "Score":
+        return Score(
+            self.anchors + other.anchors,
+            np.vstack([self.cell_sizes, other.cell_sizes]),
+            np.vstack([self.betas, other.betas]),
+            np.concatenate([self.thresholds, other.thresholds]),
+        )
+
     def compile(self) -> _core.Score:
         count = len(self.anchors)
         check_range("the number of classifiers", count, 1, 256)
@@ -97,6 +105,15 @@ class Score:
         return _core.Score(
             features.compile(), self.betas, self.thresholds, 1, 1 / count, _core.aligner_histogram()
         )
+
+
+@dataclass(frozen=True, eq=False)
+class Looks:
+    """The blocks that the last judged step reads on true shapes."""
+
+    means: Floats  # (anchors, block length)
+    variances: Floats  # (anchors,)
+    anchor_of_landmark: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,15 +145,15 @@ class Cascade:
     judged_levels: int
     usual_levels: int
     score: Score | None
+    looks: Looks
     calibration: Calibration
 
     def compile(self) -> _core.AlignerModel:
         mean = float_array("mean", self.mean, "landmarks", 2)
         calibration = self.calibration
-        unused = Anchors(np.zeros((0, 2), np.int32), np.zeros((0, 2)))
         judge = _core.Judge(
-            (unused if self.score is None else self.score.anchors).compile(),
-            None if self.score is None else self.score.compile(),
+            None if self.score is None else (self.score.anchors.compile(), self.score.compile()),
+            _core.Looks(self.looks.means, self.looks.variances, self.looks.anchor_of_landmark),
             calibration.presence_weights,
             calibration.fit_weights,
             calibration.point_weights,

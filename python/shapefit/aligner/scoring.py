@@ -1,13 +1,13 @@
-"""Boosts the BDM score that judges a fit, on the cascade's own successes and failures."""
+"""Learns what the judge goes by: a BDM score, and how the landmarks usually look."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from shapefit import _core
-from shapefit._types import Ints
 from shapefit.aligner.anchors import choose_anchors
-from shapefit.aligner.parts import VERIFY, Layout, Score
+from shapefit.aligner.parts import VERIFY, Layout, Level, Looks, Score
 from shapefit.aligner.samples import Workshop
 from shapefit.aligner.steps import rough_starts
 from shapefit.aligner.trials import run_trials, stray_starts, unmirrored
@@ -21,12 +21,25 @@ _MOST_TRIALS = 1500  # of each kind; every one keeps a histogram
 ROUNDS = 2 * _SETTINGS.classifiers
 
 
+def learn_looks(shop: Workshop, level: Level) -> list[Looks]:
+    """One for each fold that has never seen that fold, then the one for all samples."""
+    samples, step = shop.draw(shop.objects, min(shop.count, _MOST_TRIALS)), level.steps[-1]
+    turns, shifts = shop.frame_poses(samples.truths, level.layout, shop.noise(len(samples), 0.02))
+    points = step.anchors.on((samples.truths - shifts) / turns) + shop.noise(len(samples), 0.5)
+    frames = shop.frames(samples, turns, shifts, level.layout.compile())
+    blocks = frames.blocks(step.regressor.cell, points, points, shop.threads)
+    nearest = abs(shop.mean[:, None] - step.anchors.on(shop.mean)).argmin(axis=1).astype(np.int32)
+    seen = (blocks[:, samples.folds != fold] for fold in range(shop.fold_count + 1))
+    return [Looks(some.mean(axis=1), some.var(axis=1).sum(axis=1) + 0.01, nearest) for some in seen]
+
+
 def learn_scores(
     shop: Workshop, models: Sequence[_core.AlignerModel], layout: Layout
 ) -> list[Score]:
     """A score for each fold that has never seen that fold, then the one for all samples.
 
-    Two scores are learned, on the even and on the odd folds. The last is the two together.
+    The examples are the cascades' own successes and failures. Two scores are learned, on
+    the even and on the odd folds. The last is the two together.
     """
     count = min(shop.count // 3, _MOST_TRIALS)
     near, far = (shop.draw(unmirrored(shop.objects), count) for _ in range(2))
@@ -49,9 +62,10 @@ def learn_scores(
     extra_shapes = np.where(extra_labels[:, None] > 0, extra.truths, rough_starts(shop, extra, 1.5))
     labels = np.concatenate([(errors <= 1.7 * usual) * 1.0 - (errors > 3 * usual), extra_labels])
     samples, shapes = trials.samples + extra, np.vstack([trials.shapes, extra_shapes])
-    reflected = _is_reflected(shop, shapes) & (samples.reflected == 0)
+    # The core reads a shape of the other hand in the image's reflection.
+    reflected = shop.two_handed & (abs(shapes @ shop.mean) > abs(shapes @ shop.mean.conj()))
     shapes = np.where(reflected[:, None], -shapes.conj(), shapes)
-    samples.reflected[reflected] = 1
+    samples = replace(samples, reflected=samples.reflected ^ reflected)
 
     anchors = choose_anchors(shop.mean, _CANDIDATE_ANCHORS, _CANDIDATE_ANCHORS)
     places = np.eye(2 * len(anchors)).reshape(len(anchors), 2, -1)
@@ -68,12 +82,6 @@ def learn_scores(
         features, betas, thresholds = boost(
             examples, labels[chosen], space, _SETTINGS, shop.rng, shop.threads, shop.advance
         )
-        numbers: Ints = features.jacobian[:, 0].argmax(axis=1) // 2
-        halves.append((numbers, features.cell_sizes, betas, thresholds))
-    both = tuple(map(np.concatenate, zip(*halves, strict=True)))
-    unseen = [halves[1 - fold % 2] for fold in range(shop.fold_count)]
-    return [Score(anchors[numbers], *rest) for numbers, *rest in [*unseen, both]]
-
-
-def _is_reflected(shop: Workshop, shapes: np.ndarray) -> np.ndarray:
-    return shop.two_handed & (abs(shapes @ shop.mean) > abs(shapes @ shop.mean.conj()))
+        chosen_anchors = anchors[features.jacobian[:, 0].argmax(axis=1) // 2]
+        halves.append(Score(chosen_anchors, features.cell_sizes, betas, thresholds))
+    return [*(halves[1 - fold % 2] for fold in range(shop.fold_count)), halves[0] + halves[1]]

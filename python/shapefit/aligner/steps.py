@@ -73,9 +73,9 @@ def learn_levels(shop: Workshop) -> tuple[list[tuple[Level, ...]], int]:
             for _ in _FINER:
                 shop.advance()
             continue
-        before = np.median(probes.errors(shapes))
+        before = float(np.median(probes.errors(shapes)))
         level, shapes = _learn_level(shop, probes, shapes, _layout(shop, size, _FINER), _FINER)
-        gain = 1 - np.median(probes.errors(shapes)) / max(before, 1e-9)
+        gain = 1 - float(np.median(probes.errors(shapes))) / max(before, 1e-9)
         usual += bool(gain >= _WORTH_RUNNING and usual == len(levels))
         if gain >= _WORTH_KEEPING:
             levels.append(level)
@@ -126,7 +126,8 @@ def _probes(shop: Workshop) -> tuple[Samples, Complexes]:
 def _learn_level(
     shop: Workshop, probes: Samples, shapes: Complexes, layout: Layout, plan: _Plan
 ) -> tuple[list[Level], Complexes]:
-    group, steps = _Group(probes, shapes, shapes), []
+    group = _Group(probes, shapes, shapes)
+    steps: list[list[Step]] = []
     for cell, *counts in plan:
         anchors = choose_anchors(shop.mean, *counts)
         others = _lend_errors(shop, group)

@@ -7,7 +7,7 @@ import numpy as np
 
 from shapefit._blas import single_threaded_blas
 from shapefit._checks import check_range
-from shapefit._types import Complexes, Floats, Ints
+from shapefit._types import Complexes, Ints
 from shapefit.aligner import scoring, steps
 from shapefit.aligner.calibration import calibrate
 from shapefit.aligner.chooser import learn_choosers
@@ -66,6 +66,10 @@ def train(
             shop = replace(shop, objects=objects, two_handed=False)
 
         all_levels, usual_levels = steps.learn_levels(shop)
+        judged = all_levels[-1][steps.JUDGED_LEVELS - 1]
+        by_fold = zip(
+            all_levels, learn_choosers(shop), scoring.learn_looks(shop, judged), strict=True
+        )
         cascades = [
             Cascade(
                 mean=model.mean,
@@ -77,14 +81,15 @@ def train(
                 judged_levels=steps.JUDGED_LEVELS,
                 usual_levels=usual_levels,
                 score=None,
+                looks=looks,
                 calibration=Calibration.certain(len(model.mean)),
             )
-            for levels, chooser in zip(all_levels, learn_choosers(shop), strict=True)
+            for levels, chooser, looks in by_fold
         ]
         scores = scoring.learn_scores(
             replace(shop, advance=advance),
             [cascade.compile() for cascade in cascades[:-1]],
-            cascades[0].levels[steps.JUDGED_LEVELS - 1].layout,
+            judged.layout,
         )
         cascades = [replace(c, score=score) for c, score in zip(cascades, scores, strict=True)]
         calibration, validation = calibrate(shop, cascades[:-1], settings.tolerance)
@@ -155,6 +160,6 @@ def _workshop(
 
 def _nothing(first: int, mean: Complexes) -> Samples:
     """For images of clutter: an object far outside, in no fold."""
-    truths: Floats = np.tile(0.45 * _DECOY_SIDE * mean - 1e4, (_DECOYS, 1))
+    truths = np.tile(0.45 * _DECOY_SIDE * mean - 1e4, (_DECOYS, 1))
     zeros = np.zeros(_DECOYS, int)
     return Samples(first + np.arange(_DECOYS), zeros, zeros - 1, truths, truths != 0)

@@ -1,5 +1,6 @@
 """Errors of fits against true shapes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -88,7 +89,7 @@ def evaluate(
     _check(model, data)
     if search and (starts is not None or not model.searches):
         raise ValueError("search needs a model that can search, an Aligner or LPSM, and no starts")
-    fit_many = partial(model.fit_many, threads=threads, **options)
+    fit_many: Callable[..., Fits] = partial(model.fit_many, threads=threads, **options)
     if search or (model.searches and starts is None and data.boxes is None):
         samples, started_from = np.arange(len(data)), "the whole image"
         fits = fit_many(data.images)

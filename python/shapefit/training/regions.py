@@ -4,6 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -60,14 +61,13 @@ def read_regions(
                 image = load_image(data.images[sample]) if image is None else image
                 _core.check_object(image, extent(data.shapes[sample]))
                 regions.image_diagonals[sample] = np.hypot(*image.shape[:2])
-                view = (image[:, ::-1], image.shape[1] - 1) if flipped[sample] else (image, 0)
-                plain, missing = _cut(*view, sample, shapes[sample], size, _MARGIN)
+                cut = partial(_cut, image, bool(flipped[sample]), sample, shapes[sample])
+                plain, missing = cut(size, _MARGIN)
             except ValueError as error:
                 raise ValueError(f"{data.label(sample)}: {error}") from error
             if sample in wide:
                 with suppress(ValueError):  # far from the object, pixels need not be finite
-                    cut = _cut(*view, sample, shapes[sample], _BACKDROP_SIZE, _BACKDROP_MARGIN)
-                    regions.backdrops.append(cut[0])
+                    regions.backdrops.append(cut(_BACKDROP_SIZE, _BACKDROP_MARGIN)[0])
             if missing.any():
                 plain, cluttered = _with_clutter(plain, missing, offsets[sample])
                 regions.cluttered.append(cluttered)
@@ -88,9 +88,10 @@ def read_regions(
 
 
 def _cut(
-    image: Image, left: int, sample: int, shape: Floats, size: float, margin: float
+    image: Image, flipped: bool, sample: int, shape: Floats, size: float, margin: float
 ) -> tuple[Region, Ints]:
     """The region, and how many of its pixels the image lacks: left, top, right and bottom."""
+    image, left = (image[:, ::-1], image.shape[1] - 1) if flipped else (image, 0)
     scale = min(1.0, size / float(diagonal(shape)))
     reach = margin * diagonal(shape) * np.array([-1, -1, 1, 1])
     wanted = np.round(scale * (extent(shape) + np.array([left, 0, left, 0]) + reach)).astype(int)
