@@ -26,6 +26,9 @@ pybind11_add_module(_core NO_EXTRAS
   cpp/aligner/level.cpp
   cpp/aligner/model.cpp
   cpp/aligner/regressor.cpp
+  cpp/baselines/asm.cpp
+  cpp/baselines/condensation.cpp
+  cpp/baselines/triangulated.cpp
   cpp/bdm/ascent.cpp
   cpp/bdm/model.cpp
   cpp/bdm/score.cpp
@@ -34,6 +37,7 @@ pybind11_add_module(_core NO_EXTRAS
   cpp/bindings/aligner.cpp
   cpp/bindings/aligner_training.cpp
   cpp/bindings/arrays.cpp
+  cpp/bindings/baselines.cpp
   cpp/bindings/bdm.cpp
   cpp/bindings/bdm_search.cpp
   cpp/bindings/hog.cpp
@@ -57,7 +61,8 @@ target_include_directories(_core SYSTEM PRIVATE cpp/third_party/eigen)
 # Each kernel file is compiled once for every instruction set.
 function(add_kernels set)
   add_library(kernels_${set} OBJECT
-    cpp/algebra/kernels.cpp cpp/aligner/kernels.cpp cpp/bdm/kernels.cpp cpp/hog/kernels.cpp
+    cpp/algebra/kernels.cpp cpp/aligner/kernels.cpp cpp/baselines/kernels.cpp
+    cpp/bdm/kernels.cpp cpp/hog/kernels.cpp
     cpp/image/filter_kernels.cpp cpp/image/kernels.cpp cpp/image/reduce_kernels.cpp)
   target_compile_definitions(kernels_${set} PRIVATE SHAPEFIT_UNIT_SET=k${set})
   target_compile_options(kernels_${set} PRIVATE -ffp-contract=fast ${ARGN})

@@ -15,6 +15,7 @@ from scipy.stats import gmean, mannwhitneyu
 
 import shapefit as sf
 from measuring import (
+    SETS,
     cpu_seconds,
     data_folder,
     decoded,
@@ -30,7 +31,6 @@ from shapefit import _core
 from shapefit._types import Floats
 from shapefit.shape.procrustes import diagonal
 
-SETS = ("bodies", "faces-studio", "faces-wild", "faces-ccby", "wings", "snails", "chest", "mouse")
 HIGHEST = _core.MAX_EFFORT
 
 

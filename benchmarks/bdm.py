@@ -9,6 +9,7 @@ import numpy as np
 
 import shapefit as sf
 from measuring import (
+    SETS,
     cpu_seconds,
     data_folder,
     decoded,
@@ -22,8 +23,6 @@ from rivals import default_dlib, fit_microseconds
 from shapefit import _core
 from shapefit._types import Floats
 from shapefit.bdm.boosting import HypothesisSpace, search
-
-SETS = ["faces-studio", "faces-wild", "faces-ccby", "wings", "snails", "chest", "mouse"]
 
 Row = tuple[str, ...]
 
@@ -137,7 +136,7 @@ def main(paper: bool, other_sets: bool) -> None:
     bodies(paper)
     if other_sets:
         header = ("BDM / dlib default", "Error", "Fit, µs", "Training, CPU s")
-        print_table(header, *map(other_set, SETS))
+        print_table(header, *map(other_set, SETS[1:]))
 
 
 if __name__ == "__main__":

@@ -13,6 +13,8 @@ import numpy as np
 import shapefit as sf
 from shapefit._types import Image
 
+SETS = ("bodies", "faces-studio", "faces-wild", "faces-ccby", "wings", "snails", "chest", "mouse")
+
 _Result = TypeVar("_Result")
 
 

@@ -92,7 +92,7 @@ def _trained(images: list[Image], shapes: Floats, boxes: Floats, options: Any) -
 
 
 def fit_microseconds(
-    model: Model, rival: Rival, test: sf.Dataset, **options: Any
+    model: Model, rival: Rival, test: sf.Dataset, rounds: int = 15, **options: Any
 ) -> tuple[float, float]:
     """One call of each from a box, cycling through the test images."""
     ours = list(zip(test.images, test.boxes[:, 0], strict=True))
@@ -102,7 +102,8 @@ def fit_microseconds(
         {
             "ours": lambda: [model.fit(image, box=box, **options) for image, box in ours],
             "dlib": lambda: [predictor(image, box) for image, box in theirs],
-        }
+        },
+        rounds,
     )
     return 1e6 * seconds["ours"] / len(test), 1e6 * seconds["dlib"] / len(test)
 

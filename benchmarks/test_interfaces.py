@@ -1,4 +1,4 @@
-"""Times each way of calling the BDM, on small and large inputs: ``pytest benchmarks``."""
+"""Times each way of calling a model, on small and large inputs: ``pytest benchmarks``."""
 
 import subprocess
 import sys
@@ -12,9 +12,9 @@ from measuring import grey
 from shapefit.data.images import write_image
 
 
-@pytest.fixture(scope="module")
-def model():
-    return sf.BDM.train(sf.walking_figures(60))
+@pytest.fixture(scope="module", params=[sf.Aligner, sf.BDM], ids=lambda kind: kind.kind)
+def model(request):
+    return request.param.train(sf.walking_figures(60))
 
 
 @pytest.fixture(scope="module")

@@ -8,6 +8,7 @@ from scipy import ndimage
 
 import shapefit as sf
 from shapefit.data.images import write_image
+from shapefit.shape.procrustes import extent, to_points
 
 LUMA = np.array([0.299, 0.587, 0.114])
 
@@ -76,6 +77,22 @@ def transformed(image, points, turn, size):
     picture = ndimage.map_coordinates(grey, [sources.imag, sources.real], order=1, mode="nearest")
     moved = (values - values.mean()) * turn + middle
     return picture, np.column_stack([moved.real, moved.imag])
+
+
+def blobs(count, seed):
+    """Bright lobed outlines of 16 landmarks on a textured ground."""
+    rng = np.random.default_rng(seed)
+    pixels = np.arange(100) + 1j * np.arange(100)[:, None] - (50 + 50j)
+    angles = np.linspace(0, 2 * np.pi, 16, endpoint=False)
+    images, shapes = [], []
+    for number, (size, oval, lobes) in enumerate(rng.normal((30, 2, 5), (2, 2, 1), (count, 3))):
+        outline, edge = (
+            size + oval * np.cos(2 * at) + lobes * np.sin(5 * at)
+            for at in (angles, np.angle(pixels))
+        )
+        images.append((edge - abs(pixels) + 0.5).clip(0, 1) + 0.3 * texture((100, 100), number))
+        shapes.append(to_points(outline * np.exp(1j * angles)) + 50)
+    return sf.Dataset(images, shapes, extent(np.array(shapes)) + rng.normal(0, 3, (count, 4)))
 
 
 def write_folder(folder, data):

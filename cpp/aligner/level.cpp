@@ -25,11 +25,8 @@ PointsView Anchors::on(const PointsView& shape) const {
   return points;
 }
 
-Shape posed(const Shape& shape, const Pose& pose) { return pose.turn * shape.array() + pose.shift; }
-
 Points in_frame(const Shape& shape, const Pose& pose) {
-  const Point inverse = std::conj(pose.turn) / std::norm(pose.turn);
-  return posed(shape, {inverse, -inverse * pose.shift}).cast<std::complex<float>>();
+  return posed(shape, inverse(pose)).cast<std::complex<float>>();
 }
 
 Shape Path::in_view(Eigen::Index column) const {

@@ -47,9 +47,6 @@ struct Level {
   [[nodiscard]] Path run(const View& view, const Shape& start, Frame& frame) const;
 };
 
-// turn * shape + shift
-Shape posed(const Shape& shape, const Pose& pose);
-
 // The shape in the frame that `pose` takes to it.
 Points in_frame(const Shape& shape, const Pose& pose);
 

@@ -171,6 +171,11 @@ Fit Model::finish(Attempt best, int effort, bool trace) const {
   fit.evidence.score += share * (second.evidence.score - fit.evidence.score);
   fit.confidence += share * (second.confidence - fit.confidence);
   fit.point_confidence += share * (second.point_confidence - fit.point_confidence);
+  ++fit.iterations;
+  if (trace) {
+    fit.iterates.push_back(fit.points);
+    fit.scores.push_back(fit.evidence.score);
+  }
   return fit;
 }
 

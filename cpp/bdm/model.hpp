@@ -6,17 +6,10 @@
 #include "bdm/ascent.hpp"
 #include "hog/integral_histogram.hpp"
 #include "image/image_view.hpp"
+#include "shape/fit.hpp"
 #include "shape/placement.hpp"
 
 namespace shapefit::bdm {
-
-struct Fit {
-  Shape points;
-  float score = 0;
-  int iterations = 0;
-  std::vector<Shape> iterates;  // on request: the start, then the shape after each step
-  std::vector<float> scores;    // of the iterates
-};
 
 // Fits in a frame: the object's region, resampled so that the start has the mean shape's pose.
 class Model {

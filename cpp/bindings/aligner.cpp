@@ -79,6 +79,7 @@ std::tuple<Array, float, int, float, Array, std::vector<Array>, std::vector<floa
 // The fits of a batch, with a row for each. A failed item has an error, and NaN or no confidence.
 struct Batch {
   Array points;
+  Eigen::VectorXf scores;
   Eigen::VectorXi iterations;
   Eigen::VectorXf presence;
   Eigen::VectorXf confidence;
@@ -98,6 +99,7 @@ Batch fit_many(const Model& model, const std::vector<py::object>& images,
   };
   auto [points, shapes] = blank_shapes(count, landmarks);
   Batch batch{std::move(points),
+              blank(1),
               Eigen::VectorXi::Zero(count),
               Eigen::VectorXf::Zero(count),
               Eigen::VectorXf::Zero(count),
@@ -109,6 +111,7 @@ Batch fit_many(const Model& model, const std::vector<py::object>& images,
       images, guesses, are_boxes, threads, [&, &shapes = shapes](int index, const Job& job) {
         const Fit result = run(model, job, effort, false);
         shapes.col(index) = result.points;
+        batch.scores[index] = result.evidence.score;
         batch.iterations[index] = result.iterations;
         batch.presence[index] = result.presence;
         batch.confidence[index] = result.confidence;
@@ -123,6 +126,8 @@ Batch fit_many(const Model& model, const std::vector<py::object>& images,
 
 void bind_aligner(py::module_& module) {
   using py::literals::operator""_a;
+  module.attr("SIGNS") = aligner::kSigns;
+  module.attr("SUMMARY") = int{Evidence::Summary::SizeAtCompileTime};
   module.attr("MAX_EFFORT") = aligner::kMaxEffort;
   py::class_<Anchors>(module, "Anchors")
       .def(py::init<Eigen::MatrixX2i, Points>(), "ends"_a, "shares"_a);
@@ -145,6 +150,7 @@ void bind_aligner(py::module_& module) {
            "point_weights"_a, "sign_weights"_a, "point_biases"_a);
   py::class_<Batch>(module, "AlignerBatch")
       .def_readonly("points", &Batch::points)
+      .def_readonly("scores", &Batch::scores)
       .def_readonly("iterations", &Batch::iterations)
       .def_readonly("presence", &Batch::presence)
       .def_readonly("confidence", &Batch::confidence)

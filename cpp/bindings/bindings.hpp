@@ -12,6 +12,7 @@ void bind_lpsm(pybind11::module_& module);
 void bind_bdm_search(pybind11::module_& module);
 void bind_bdm(pybind11::module_& module);
 void bind_aligner_training(pybind11::module_& module);
+void bind_baselines(pybind11::module_& module);
 void bind_aligner(pybind11::module_& module);
 
 }  // namespace shapefit

@@ -11,4 +11,5 @@ PYBIND11_MODULE(_core, module) {
   shapefit::bind_bdm(module);
   shapefit::bind_aligner_training(module);
   shapefit::bind_aligner(module);
+  shapefit::bind_baselines(module);
 }

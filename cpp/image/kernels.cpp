@@ -1,5 +1,6 @@
 #include "image/kernels.hpp"
 
+#include "image/bilinear.hpp"
 #include "platform/simd.hpp"
 
 namespace shapefit {
@@ -9,40 +10,25 @@ using std::ptrdiff_t;
 
 void warp(const Plane& source, const Similarity& source_from_target, const Plane& target) {
   const auto [a, b, shift_x, shift_y] = source_from_target;
-  const Floats last_x = splat(static_cast<float>(source.width - 1));
-  const Floats last_y = splat(static_cast<float>(source.height - 1));
-  const auto stride = static_cast<std::int32_t>(source.stride);
-  const float* upper = source.data;
-  const float* lower = source.data + stride;
+  const Bilinear pixels(source);
   // Addresses are worked out a run ahead of the loads, so that they need not be pulled from
   // vector registers one by one.
   constexpr int kRun = 128;
-  alignas(Floats) std::int32_t offsets[kRun];
-  alignas(Floats) float across[kRun];
-  alignas(Floats) float down[kRun];
+  Bilinear::Places places[kRun / kLanes];
   for (int y = 0; y < target.height; ++y) {
     const auto row_x = static_cast<float>(shift_x - b * y);
     const auto row_y = static_cast<float>(shift_y + a * y);
     for (int begin = 0; begin < target.width; begin += kRun) {
       const int count = min(kRun, target.width - begin);
       Floats columns = lane_numbers<Floats>() + static_cast<float>(begin);
-      for (int x = 0; x < count; x += kLanes, columns += kLanes) {
-        const Floats at_x = min(positive_part(static_cast<float>(a) * columns + row_x), last_x);
-        const Floats at_y = min(positive_part(static_cast<float>(b) * columns + row_y), last_y);
-        const Ints left = truncate(min(at_x, last_x - 1));
-        const Ints top = truncate(min(at_y, last_y - 1));
-        store(offsets + x, top * stride + left);
-        store(across + x, at_x - to_floats(left));
-        store(down + x, at_y - to_floats(top));
+      const int vectors = (count + kLanes - 1) / kLanes;
+      for (int index = 0; index < vectors; ++index, columns += kLanes) {
+        places[index] = pixels.locate(static_cast<float>(a) * columns + row_x,
+                                      static_cast<float>(b) * columns + row_y);
       }
       float* row = target.data + y * target.stride + begin;
-      for (int x = 0; x < count; x += kLanes) {
-        const auto above = load_pairs([&](int lane) { return upper + offsets[x + lane]; });
-        const auto below = load_pairs([&](int lane) { return lower + offsets[x + lane]; });
-        const auto fraction = load<Floats>(across + x);
-        const Floats top = above.left + fraction * (above.right - above.left);
-        const Floats bottom = below.left + fraction * (below.right - below.left);
-        store(row + x, top + load<Floats>(down + x) * (bottom - top));
+      for (ptrdiff_t index = 0; index < vectors; ++index) {
+        store(row + index * kLanes, pixels.sample(places[index]));
       }
     }
   }

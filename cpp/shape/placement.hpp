@@ -23,6 +23,15 @@ inline Similarity as_similarity(const Pose& pose) {
   return {pose.turn.real(), pose.turn.imag(), pose.shift.real(), pose.shift.imag()};
 }
 
+inline Pose inverse(const Pose& pose) {
+  const Point turn = std::conj(pose.turn) / std::norm(pose.turn);
+  return {turn, -turn * pose.shift};
+}
+
+inline Shape posed(const Shape& shape, const Pose& pose) {
+  return pose.turn * shape.array() + pose.shift;
+}
+
 // Rejects an object that is outside the image, tiny or vast. `what` names the box in the message.
 void require_object_in_image(const char* what, const Box& box, const ImageView& image);
 

@@ -3,6 +3,7 @@
 Points are ``(x, y)``, 0-based, with the centre of the top-left pixel at ``(0, 0)``.
 """
 
+from shapefit import baselines
 from shapefit.aligner.model import Aligner
 from shapefit.aligner.settings import AlignerSettings
 from shapefit.bdm.model import BDM
@@ -41,6 +42,7 @@ __all__ = [
     "Report",
     "ShapeModel",
     "StageSettings",
+    "baselines",
     "evaluate",
     "load",
     "procrustes",

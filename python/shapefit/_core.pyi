@@ -12,11 +12,18 @@ import numpy.typing
 
 __all__: list[str] = [
     "MAX_EFFORT",
+    "PROFILE_LENGTH",
+    "SIGNS",
+    "SUMMARY",
     "AlignerBatch",
     "AlignerModel",
     "Anchors",
+    "Asm",
+    "AsmLevel",
+    "AsmParts",
     "BdmModel",
     "Chooser",
+    "CondensationAsm",
     "Features",
     "FrameSet",
     "HistogramOptions",
@@ -25,12 +32,14 @@ __all__: list[str] = [
     "Layout",
     "Level",
     "Looks",
+    "Mesh",
     "Regressor",
     "Samples",
     "Score",
     "Stage",
     "Step",
     "Sweep",
+    "TriangulatedDp",
     "aligner_histogram",
     "best_instruction_set",
     "canny",
@@ -302,6 +311,8 @@ class AlignerBatch:
     @property
     def presence(self) -> typing.Annotated[numpy.typing.NDArray[numpy.float32], "[m, 1]"]: ...
     @property
+    def scores(self) -> typing.Annotated[numpy.typing.NDArray[numpy.float32], "[m, 1]"]: ...
+    @property
     def signs(self) -> typing.Annotated[numpy.typing.NDArray[numpy.float32], "[m, n]"]: ...
     @property
     def summaries(self) -> typing.Annotated[numpy.typing.NDArray[numpy.float32], "[m, n]"]: ...
@@ -344,6 +355,131 @@ class AlignerModel:
         threads: typing.SupportsInt | typing.SupportsIndex,
         with_signs: bool = False,
     ) -> AlignerBatch: ...
+
+class AsmLevel:
+    def __init__(
+        self,
+        width: typing.SupportsInt | typing.SupportsIndex,
+        height: typing.SupportsInt | typing.SupportsIndex,
+        signed: bool,
+        mean: typing.Annotated[numpy.typing.ArrayLike, numpy.complex128, "[m, 1]"],
+        bases: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, n]"],
+        directions: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, n]"],
+        means: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, n]"],
+        whitening: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, n]"],
+        gain: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, n]"],
+        bounds: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, 1]"],
+    ) -> None: ...
+
+class AsmParts:
+    def __init__(
+        self,
+        levels: collections.abc.Sequence[AsmLevel],
+        placements: typing.Annotated[numpy.typing.ArrayLike, numpy.complex128, "[m, 3]"],
+        iterations: typing.SupportsInt | typing.SupportsIndex,
+    ) -> None: ...
+
+class Asm:
+    def __init__(self, parts: AsmParts) -> None: ...
+    def fit(
+        self, image: typing.Any, guess: typing.Any, is_box: bool, trace: bool
+    ) -> tuple[
+        numpy.typing.NDArray[numpy.float64],
+        float,
+        int,
+        list[numpy.typing.NDArray[numpy.float64]],
+        list[float],
+    ]: ...
+    def fit_many(
+        self,
+        images: collections.abc.Sequence[typing.Any],
+        guesses: collections.abc.Sequence[typing.Any],
+        are_boxes: bool,
+        threads: typing.SupportsInt | typing.SupportsIndex,
+    ) -> tuple[
+        numpy.typing.NDArray[numpy.float64],
+        typing.Annotated[numpy.typing.NDArray[numpy.float32], "[m, 1]"],
+        typing.Annotated[numpy.typing.NDArray[numpy.int32], "[m, 1]"],
+        list[str | None],
+    ]: ...
+
+class CondensationAsm:
+    def __init__(
+        self,
+        parts: AsmParts,
+        noise: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, n]"],
+        sharpness: typing.SupportsFloat | typing.SupportsIndex,
+    ) -> None: ...
+    def fit(
+        self, image: typing.Any, guess: typing.Any, is_box: bool, trace: bool
+    ) -> tuple[
+        numpy.typing.NDArray[numpy.float64],
+        float,
+        int,
+        list[numpy.typing.NDArray[numpy.float64]],
+        list[float],
+    ]: ...
+    def fit_many(
+        self,
+        images: collections.abc.Sequence[typing.Any],
+        guesses: collections.abc.Sequence[typing.Any],
+        are_boxes: bool,
+        threads: typing.SupportsInt | typing.SupportsIndex,
+    ) -> tuple[
+        numpy.typing.NDArray[numpy.float64],
+        typing.Annotated[numpy.typing.NDArray[numpy.float32], "[m, 1]"],
+        typing.Annotated[numpy.typing.NDArray[numpy.int32], "[m, 1]"],
+        list[str | None],
+    ]: ...
+
+class Mesh:
+    def __init__(
+        self,
+        mean: typing.Annotated[numpy.typing.ArrayLike, numpy.complex128, "[m, 1]"],
+        triangles: typing.Annotated[numpy.typing.ArrayLike, numpy.int32, "[m, 3]"],
+        stiffness: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, 1]"],
+    ) -> None: ...
+    def match(
+        self,
+        candidates: typing.Annotated[numpy.typing.ArrayLike, numpy.complex64, "[m, n]"],
+        sides: collections.abc.Sequence[
+            typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, n]"]
+        ],
+    ) -> tuple[typing.Annotated[numpy.typing.NDArray[numpy.int32], "[m, 1]"], float]: ...
+
+class TriangulatedDp:
+    def __init__(
+        self,
+        width: typing.SupportsInt | typing.SupportsIndex,
+        height: typing.SupportsInt | typing.SupportsIndex,
+        mean: typing.Annotated[numpy.typing.ArrayLike, numpy.complex128, "[m, 1]"],
+        placements: typing.Annotated[numpy.typing.ArrayLike, numpy.complex128, "[m, 3]"],
+        mesh: Mesh,
+        edge_weights: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, 1]"],
+        candidates: typing.SupportsInt | typing.SupportsIndex,
+        pull: typing.SupportsFloat | typing.SupportsIndex,
+    ) -> None: ...
+    def fit(
+        self, image: typing.Any, guess: typing.Any, is_box: bool, trace: bool
+    ) -> tuple[
+        numpy.typing.NDArray[numpy.float64],
+        float,
+        int,
+        list[numpy.typing.NDArray[numpy.float64]],
+        list[float],
+    ]: ...
+    def fit_many(
+        self,
+        images: collections.abc.Sequence[typing.Any],
+        guesses: collections.abc.Sequence[typing.Any],
+        are_boxes: bool,
+        threads: typing.SupportsInt | typing.SupportsIndex,
+    ) -> tuple[
+        numpy.typing.NDArray[numpy.float64],
+        typing.Annotated[numpy.typing.NDArray[numpy.float32], "[m, 1]"],
+        typing.Annotated[numpy.typing.NDArray[numpy.int32], "[m, 1]"],
+        list[str | None],
+    ]: ...
 
 def aligner_histogram() -> HistogramOptions: ...
 def best_instruction_set() -> str: ...
@@ -409,3 +545,6 @@ def resample(
 ) -> numpy.typing.NDArray[numpy.float32]: ...
 
 MAX_EFFORT: int = 3
+PROFILE_LENGTH: int = 10
+SIGNS: int = 5
+SUMMARY: int = 8

@@ -3,11 +3,14 @@
 from shapefit import model_file
 from shapefit._types import PathLike
 from shapefit.aligner.model import Aligner
+from shapefit.baselines import ASM, CondensationASM, TriangulatedDP
 from shapefit.bdm.model import BDM
 from shapefit.lpsm.model import LPSM
 from shapefit.model import Model
 
-KINDS: dict[str, type[Model]] = {model.kind: model for model in (Aligner, BDM, LPSM)}
+KINDS: dict[str, type[Model]] = {
+    model.kind: model for model in (Aligner, BDM, LPSM, ASM, CondensationASM, TriangulatedDP)
+}
 
 
 def load(path: PathLike) -> Model:

@@ -50,7 +50,7 @@ class Model(ABC):
         """Learn a model. A seed gives the same model at any number of threads.
 
         ``threads=None`` uses every core. ``progress`` draws a bar on standard error. ``settings``
-        is an `AlignerSettings`, `BDMSettings` or `LPSMSettings`. Ctrl-C stops it.
+        is the model's own kind, such as `AlignerSettings`. Ctrl-C stops it.
         """
         if not isinstance(data, Dataset):
             raise TypeError(f"data must be a Dataset, not {type(data).__name__}; see read_dataset")

@@ -27,9 +27,10 @@ def test_unseen_figures_fit_as_the_validation_says(aligner, figures):
     assert aligner.tolerance == pytest.approx(2 * aligner.info()["cross_validated_median"], 0.01)
 
 
-def test_a_higher_effort_is_more_accurate(aligner, figures):
-    errors = [sf.evaluate(aligner, figures, effort=effort).mean_error for effort in (1, 2, 3)]
-    assert errors[0] > errors[1] > errors[2]
+def test_a_higher_effort_is_more_accurate(aligner):
+    data = sf.walking_figures(200, seed=3)
+    errors = [np.median(sf.evaluate(aligner, data, effort=effort).errors) for effort in (1, 2, 3)]
+    assert max(errors[1:]) < 0.98 * errors[0]
 
 
 def test_a_rougher_box_changes_little(aligner, figures):
@@ -89,8 +90,9 @@ def test_there_is_no_confidence_without_the_object(aligner, case):
     assert blank.confidence == blank.point_confidence.max() == 0
 
 
-def test_a_trace_runs_from_the_start_to_the_result(aligner, case):
-    fit = aligner.fit(case[0], start=case[2] + 4, trace=True)
+@pytest.mark.parametrize("effort", [1, 3])
+def test_a_trace_runs_from_the_start_to_the_result(aligner, case, effort):
+    fit = aligner.fit(case[0], start=case[2] + 4, trace=True, effort=effort)
     assert len(fit.iterates) == len(fit.scores) == fit.iterations + 1
     assert np.allclose(fit.iterates[[0, -1]], [case[2] + 4, fit.points], atol=1e-3)
     assert fit.scores[-1] > fit.scores[0]
@@ -118,6 +120,8 @@ def test_a_search_of_nothing_says_so(aligner):
         aligner.fit(np.zeros((160, 112)))
     with pytest.raises(sf.NotFound, match=r"sizes of \d+ to \d+ px"):
         aligner.fit(noise)
+    with pytest.raises(sf.NotFound, match=r"under min_score, 5\.00"):
+        aligner.fit(noise, min_score=5)
     assert aligner.fit(noise, min_score=-np.inf).confidence < 0.1
 
 

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 import shapefit as sf
 
@@ -17,3 +18,15 @@ def test_faces_with_hidden_landmarks(real_data, tmp_path):
     assert sf.evaluate(model, sf.read_dataset(real_data / "faces-studio/test")).mean_error < 1.5
     model.save(tmp_path / "faces")
     assert (tmp_path / "faces").stat().st_size < 3e6
+
+
+def test_two_flipped_faces_do_not_swap_the_sides_of_other_fits(real_data):
+    data = sf.read_dataset(real_data / "faces-studio/train")[::7]
+    images, shapes = list(map(sf.read_image, data.images)), data.shapes.copy()
+    for index in (5, 30):
+        images[index], shapes[index] = images[index][:, ::-1], shapes[index] * [-1, 1] + [359, 0]
+    with pytest.warns(UserWarning, match="sample 5, sample 30"):
+        model = sf.Aligner.train(
+            sf.Dataset(images, shapes), settings=sf.AlignerSettings(samples=1500)
+        )
+    assert sf.evaluate(model, sf.read_dataset(real_data / "faces-studio/test")).errors.max() < 5

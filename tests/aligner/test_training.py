@@ -76,10 +76,29 @@ def test_any_rotation_and_both_hands():
     assert sf.evaluate(model, test[:9], search=True).errors.max() < 1
 
 
+def test_a_search_s_rotations_are_clockwise_for_either_hand():
+    data = specimens(70, LOPSIDED, 1, turn=0.05)
+    images, shapes = list(data.images), data.shapes.copy()
+    images[0], shapes[0] = images[0][:, ::-1], shapes[0] * [-1, 1] + [149, 0]
+    model = train(sf.Dataset(images, shapes))
+    for image, shape in zip(images[:2], shapes[:2], strict=True):
+        turned, truth = transformed(np.dstack([image] * 3), shape, np.exp(1j), 150)
+        assert abs(model.fit(turned, rotations=(45, 75)).points - truth).max() < 2
+
+
+@pytest.mark.parametrize("groups", [[0] + [1] * 11, [0] * 6 + [1] * 6, [0, 1, 2] + [3] * 9])
+def test_uneven_groups_and_few_boxes(groups):
+    data = specimens(18, LOPSIDED, 0)
+    boxes = np.where(np.arange(12)[:, None, None] < 2, data.boxes[:12], np.nan)
+    model = train(sf.Dataset(data.images[:12], data.shapes[:12], boxes, groups=groups), LEAST)
+    assert sf.evaluate(model, data[12:]).mean_error < 2.5 * model.cross_validated_error < 2.5
+
+
 def test_swapped_sides_do_not_make_a_symmetric_object_two_handed(figures):
     shapes = figures.shapes[:70].copy()
     shapes[:5] = shapes[:5, figures.mirror]
-    model = train(sf.Dataset(figures.images[:70], shapes, figures.boxes[:70]))
+    with pytest.warns(UserWarning, match="5 of 70 shapes .* sample 0, sample 1"):
+        model = train(sf.Dataset(figures.images[:70], shapes, figures.boxes[:70]))
     assert not model.info()["both_hands"]
     assert model.info()["mirror"] == figures.mirror.tolist()
     assert np.median(sf.evaluate(model, figures[70:]).errors) < 1.5

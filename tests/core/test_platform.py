@@ -40,6 +40,7 @@ def test_other_instruction_sets_match_the_references(isa):
         "core/test_filters.py",
         "lpsm/test_costs.py",
         "aligner/test_kernels.py",
+        "baselines/test_kernels.py",
     ]
     result = python("-m", "pytest", "-q", *(TESTS / file for file in files), isa=isa)
     assert result.returncode == 0, result.stdout

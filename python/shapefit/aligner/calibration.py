@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from shapefit._types import Floats
 from shapefit.aligner.parts import SIGNS, SUMMARY, Calibration, Cascade, Validation
-from shapefit.aligner.samples import Samples, Workshop
+from shapefit.aligner.samples import Samples
 from shapefit.aligner.trials import Trials, run_trials, stray_starts
+from shapefit.aligner.workshop import Workshop
 from shapefit.results import FOUND_ERROR
 from shapefit.shape.procrustes import extent, to_points
 
@@ -20,8 +21,8 @@ _RIDGE = 0.3
 
 def calibrate(
     shop: Workshop, cascades: Sequence[Cascade], tolerance: float | None
-) -> tuple[Calibration, Validation]:
-    """Takes the cascade of each fold."""
+) -> tuple[Calibration, Validation, float]:
+    """Takes the cascade of each fold. Also returns the share of fits that take the wrong hand."""
     from scipy.special import expit
 
     count = min(shop.count // 3, _MOST_TRIALS)
@@ -39,7 +40,7 @@ def calibrate(
 
     some = shop.rng.permutation(len(shop.boxed))[: 4 * _MOST_TRIALS]
     trials = run(calibration, shop.boxed[some], shop.boxes[some])
-    errors = trials.errors
+    errors, confused = trials.errors, float(shop.is_reflected(trials.shapes).mean())
     presences = expit(trials.summaries @ calibration.presence_weights)
     sure = float(np.clip(np.quantile(presences, 0.15), 0.99, 0.9999))
     median = float(np.median(errors))
@@ -55,7 +56,7 @@ def calibrate(
         point_biases=point_weights[2],
         sure_presence=sure,
     )
-    return calibration, Validation(float(errors.mean()), median, tolerance)
+    return calibration, Validation(float(errors.mean()), median, tolerance), confused
 
 
 def _mixed_boxes(shop: Workshop, count: int) -> tuple[Samples, Floats]:

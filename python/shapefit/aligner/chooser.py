@@ -7,7 +7,7 @@ import numpy as np
 from shapefit import _core
 from shapefit.aligner.parts import Chooser
 from shapefit.aligner.regression import Problem, learn
-from shapefit.aligner.samples import Workshop
+from shapefit.aligner.workshop import Workshop
 from shapefit.shape.procrustes import poses, to_points
 
 _SIDE, _SIZE, _CELL = 48, 44.0, 4

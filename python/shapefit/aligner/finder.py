@@ -7,7 +7,7 @@ import numpy as np
 from shapefit._types import Floats
 from shapefit.aligner.anchors import choose_anchors
 from shapefit.aligner.parts import Finder
-from shapefit.aligner.samples import Workshop
+from shapefit.aligner.workshop import Workshop
 from shapefit.data.dataset import Dataset
 from shapefit.lpsm import training as lpsm
 from shapefit.lpsm.settings import LPSMSettings

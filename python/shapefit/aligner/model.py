@@ -130,7 +130,7 @@ class Aligner(Model):
             done = self._compiled.fit_many(pixels, guesses, starts is None, effort, team)
             return Fits(
                 done.points,
-                done.summaries[:, 1],
+                done.scores,
                 done.iterations,
                 done.errors,
                 [None] * len(pixels),

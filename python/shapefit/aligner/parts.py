@@ -14,8 +14,7 @@ from shapefit.shape.model import ShapeModel
 from shapefit.shape.procrustes import to_complex
 
 VERIFY = 0  # the effort that runs the judged levels once
-SIGNS = 5
-SUMMARY = 3 + SIGNS
+SIGNS, SUMMARY = _core.SIGNS, _core.SUMMARY
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,9 +8,8 @@ import numpy as np
 from shapefit import _core
 from shapefit.aligner.anchors import choose_anchors
 from shapefit.aligner.parts import VERIFY, Layout, Level, Looks, Score
-from shapefit.aligner.samples import Workshop
-from shapefit.aligner.steps import rough_starts
 from shapefit.aligner.trials import run_trials, stray_starts, unmirrored
+from shapefit.aligner.workshop import Workshop, rough_starts
 from shapefit.bdm.boosting import HypothesisSpace, boost
 from shapefit.bdm.settings import StageSettings
 from shapefit.shape.procrustes import poses, to_points
@@ -63,7 +62,7 @@ def learn_scores(
     labels = np.concatenate([(errors <= 1.7 * usual) * 1.0 - (errors > 3 * usual), extra_labels])
     samples, shapes = trials.samples + extra, np.vstack([trials.shapes, extra_shapes])
     # The core reads a shape of the other hand in the image's reflection.
-    reflected = shop.two_handed & (abs(shapes @ shop.mean) > abs(shapes @ shop.mean.conj()))
+    reflected = shop.is_reflected(shapes)
     shapes = np.where(reflected[:, None], -shapes.conj(), shapes)
     samples = replace(samples, reflected=samples.reflected ^ reflected)
 

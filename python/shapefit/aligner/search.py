@@ -40,22 +40,26 @@ class Search:
 
     def find(self, image: Image, scope: SearchRange) -> Floats:
         """The shape of the likeliest object, roughly fitted. Raises NotFound."""
-        best, presence, score = None, 0.0, -np.inf
+        best, presence, highest = None, 0.0, -np.inf
+        least_score = -np.inf if scope.min_score is None else scope.min_score
         for starts in self._starts(image, scope):
             tried = self._cascade.fit_many([image] * len(starts), starts, False, VERIFY, 1)
-            presences = tried.presence
+            scores = np.where(tried.presence > 0, tried.scores, -np.inf)
+            presences = tried.presence * (scores >= least_score)
+            highest = scores.max(initial=highest)
             if presences.max(initial=0) > presence:
-                winner = presences.argmax()
-                best, presence = tried.points[winner], presences[winner]
-                score = tried.summaries[winner, 1]
+                best, presence = tried.points[presences.argmax()], presences.max()
             if presence >= self._parts.cascade.calibration.sure_presence:
                 break
-        if best is None:
+        if highest == -np.inf:
             raise NotFound("no object was found: the image is blank where it was searched")
-        if presence < _LEAST_PRESENCE if scope.min_score is None else score < scope.min_score:
+        if best is None or (scope.min_score is None and presence < _LEAST_PRESENCE):
+            cause = f"the best score, {highest:.2f}, is under min_score, {least_score:.2f}"
+            if best is not None:
+                cause = f"the likeliest place has a chance of {presence:.2f}"
             smallest, largest = scope.sizes_in(self._lpsm, image)
             raise NotFound(
-                f"no object was found: the best score, {score:.2f}, is too low; "
+                f"no object was found: {cause}; "
                 f"sizes of {smallest:.0f} to {largest:.0f} px were searched"
             )
         return np.asarray(best)
@@ -65,10 +69,12 @@ class Search:
         views = [image, image[:, ::-1]][: 1 + self._parts.cascade.two_handed]
         mean = to_complex(self._lpsm.shape_model.mean)
         seen: list[_Proposal] = []
-        for sizes, steps in self._ranges(image, scope):
+        by_view = [self._ranges(image, scope, bool(flipped)) for flipped in range(len(views))]
+        for ranges in zip(*by_view, strict=True):
             proposals = [
                 _Proposal(cost, bool(flipped), turn * mean + centre)
-                for flipped, view in enumerate(views)
+                for flipped, (view, (sizes, steps)) in enumerate(zip(views, ranges, strict=True))
+                if steps
                 for cost, turn, centre in self._first_pass.search_image(view, sizes, steps)
                 if np.isfinite(cost)
             ]
@@ -82,22 +88,25 @@ class Search:
                 fit = self._fitter.fit(views[one.flipped], None, to_points(one.anchors), scope)
                 yield [self._start(image, one.flipped, to_complex(fit.points))]
 
-    def _ranges(self, image: Image, scope: SearchRange) -> list[tuple[Floats, list[int]]]:
+    def _ranges(
+        self, image: Image, scope: SearchRange, flipped: bool
+    ) -> list[tuple[Floats, list[int]]]:
         """Sizes and rotations like the training objects', then the others."""
         sizes = self._first_pass.sizes(image, scope)
         # The object has its usual size in pixels, or else its usual share of the picture.
         ratio = np.hypot(*image.shape[:2]) / self._lpsm.image_diagonal
         expected = self._parts.finder.usual_size * np.array([[1], [ratio]])
         usual = abs(np.log(sizes / expected)).min(axis=0) < np.log(SIZE_STEP)
+        # A caller's rotations are as the image shows them, and a flip reverses them.
+        steps = [-step if flipped and scope.rotations_given else step for step in scope.steps]
         turns = to_complex(self._parts.cascade.placements)[:, 0]
         trained = [
             step
-            for step in scope.steps
+            for step in steps
             if abs(np.angle(turns / np.exp(1j * ROTATION_STEP * step))).min() < ROTATION_STEP / 2
         ]
-        others = [step for step in scope.steps if step not in trained]
-        ranges = [(sizes[usual], trained), (sizes[usual], others), (sizes[~usual], scope.steps)]
-        return [(some, steps) for some, steps in ranges if len(some) and steps]
+        others = [step for step in steps if step not in trained]
+        return [(sizes[usual], trained), (sizes[usual], others), (sizes[~usual], steps)]
 
     def _start(self, image: Image, flipped: bool, anchors: Complexes) -> Floats:
         turn, shift = poses(self._mean_anchors, anchors)

@@ -13,13 +13,13 @@ from shapefit._types import Complexes, Floats
 from shapefit.aligner.anchors import Anchors, choose_anchors
 from shapefit.aligner.parts import Layout, Level, Regressor, Step
 from shapefit.aligner.regression import Problem, halved, learn
-from shapefit.aligner.samples import FOLDS, Samples, Workshop
+from shapefit.aligner.samples import FOLDS, Samples
+from shapefit.aligner.workshop import MOST_ANCHORS, Workshop, rough_starts
 from shapefit.shape.model import ShapeModel
 from shapefit.shape.procrustes import extent, poses, to_complex, to_points
 
 # Each step's cell in pixels, and its fewest and most anchors.
 _Plan = tuple[tuple[int, int, int], ...]
-MOST_ANCHORS = 200
 _COARSE: _Plan = ((8, 16, 20), (6, 16, 24), (4, 16, 24))
 _FINE: _Plan = ((8, 24, 32), (6, 24, 40), (4, 16, MOST_ANCHORS), (2, 0, MOST_ANCHORS))
 _FINER: _Plan = ((4, 0, MOST_ANCHORS), (2, 0, MOST_ANCHORS))
@@ -36,10 +36,6 @@ _FEW_GROUPS = 64
 # tried, and to run in every fit.
 _WORTH_KEEPING, _WORTH_MORE, _WORTH_RUNNING = 0.01, 0.04, 0.13
 
-# How much worse a start may be than those from the training boxes, as standard deviations.
-_SHIFT_ERROR = 0.07  # of the object's width and height
-_THINNEST = 0.35  # of the diagonal
-_SCALE_ERROR = 0.09
 _FRAME_JITTER = 0.03
 _SHAPE_INPUT = 0.7  # its weight, for a deformation as large as the usual error
 _LOCAL_TARGET = 2.0
@@ -82,7 +78,7 @@ def learn_levels(shop: Workshop) -> tuple[list[tuple[Level, ...]], int]:
     by_fold = list(zip(*levels, strict=True))
     for fold in range(FOLDS):
         if _is_small(shop) and fold < shop.fold_count:
-            by_fold[fold] = _relearn(shop.without(fold), by_fold[-1][:usual])
+            by_fold[fold] = _relearn(shop.without(fold), by_fold[fold][:usual])
         shop.advance()
     return by_fold, usual
 
@@ -91,10 +87,12 @@ def _is_small(shop: Workshop) -> bool:
     """In a small set, the errors that a fold's steps borrow bear the mark of that fold's own
     shapes, since those helped to make them. Its steps would flatter the validation.
     """
-    return shop.group_count < _FEW_GROUPS and shop.fold_count > 2
+    return shop.group_count < _FEW_GROUPS
 
 
 def _relearn(shop: Workshop, levels: tuple[Level, ...]) -> tuple[Level, ...]:
+    if shop.fold_count < 2:
+        return levels
     shop = replace(shop, count=shop.count // 2, advance=lambda: None)
     probes, shapes = _probes(shop)
     learned = []
@@ -102,17 +100,6 @@ def _relearn(shop: Workshop, levels: tuple[Level, ...]) -> tuple[Level, ...]:
         candidates, shapes = _learn_level(shop, probes, shapes, level.layout, plan)
         learned.append(candidates[-1])
     return tuple(learned)
-
-
-def rough_starts(shop: Workshop, samples: Samples, widening: Floats | float = 1.0) -> Complexes:
-    """The mean shape, in each true pose spoilt as a box would spoil it."""
-    turns, shifts = poses(shop.mean, samples.truths)
-    sides = np.ptp(to_points(shop.mean), axis=0).clip(_THINNEST)
-    shift_errors = np.hypot(shop.box_errors[0] * np.sqrt(2), _SHIFT_ERROR) * sides
-    scale_error = np.hypot(shop.box_errors[1], _SCALE_ERROR)
-    spoil = shop.noise(len(samples), scale_error, np.hypot(shop.rotation_error, 0.05))
-    move = shop.noise(len(samples), *shift_errors)
-    return np.asarray(turns * (np.exp(widening * spoil) * shop.mean + widening * move) + shifts)
 
 
 def _probes(shop: Workshop) -> tuple[Samples, Complexes]:

@@ -5,7 +5,8 @@ import numpy as np
 from shapefit import _core
 from shapefit._types import Complexes, Ints
 from shapefit.aligner.anchors import choose_anchors
-from shapefit.aligner.samples import Samples, Workshop, mirrored
+from shapefit.aligner.samples import Samples, mirrored
+from shapefit.aligner.workshop import Workshop
 from shapefit.shape.procrustes import poses
 
 _SHAPE_GAP = 0.02  # RMS between the mean shape and its mirror image, in diagonals

@@ -8,7 +8,8 @@ import numpy as np
 from shapefit import _core
 from shapefit._types import Complexes, Floats
 from shapefit.aligner.parts import SIGNS, SUMMARY
-from shapefit.aligner.samples import Samples, Workshop
+from shapefit.aligner.samples import Samples
+from shapefit.aligner.workshop import Workshop
 from shapefit.shape.procrustes import poses, to_complex
 
 

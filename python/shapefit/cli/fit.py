@@ -155,7 +155,7 @@ def _box_tables(files: list[Path], given: Path | None, required: bool) -> dict[P
             tables[table] = [file for file in files if file.parent == folder]
         elif required:
             raise ValueError(
-                f"a BDM needs boxes, but {folder} has no boxes.csv; see --boxes, --box"
+                f"this model needs boxes, but {folder} has no boxes.csv; see --boxes, --box"
             )
     return tables
 

@@ -1,6 +1,7 @@
 """``shapefit train``."""
 
 import time
+import warnings
 from pathlib import Path
 
 import click
@@ -44,18 +45,22 @@ def train(
     force: bool,
 ) -> None:
     """Train a model on DATA, a folder of images and .pts files."""
-    if method == Aligner.kind:
-        if preset == "paper":
+    settings_type, settings = KINDS[method].settings_type, None
+    if preset == "paper":
+        if not hasattr(settings_type, "paper"):
             raise click.UsageError("--preset paper needs --method bdm or --method lpsm")
-        settings: object = AlignerSettings(tolerance=tolerance)
-    elif tolerance is not None:
-        raise click.UsageError("--tolerance is for an Aligner, which alone gives confidences")
-    else:
-        settings = KINDS[method].settings_type.paper() if preset == "paper" else None
+        settings = settings_type.paper()
+    if tolerance is not None:
+        if method != Aligner.kind:
+            raise click.UsageError("--tolerance is for an Aligner, which alone gives confidences")
+        settings = AlignerSettings(tolerance=tolerance)
     dataset = read_dataset(data)
     options.check_output(output, force, dataset_files(data))
     began = time.perf_counter()
-    model = KINDS[method].train(dataset, seed, threads, settings=settings, progress=progress)
+    with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
+        model = KINDS[method].train(dataset, seed, threads, settings=settings, progress=progress)
+    for warning in caught:
+        click.echo(f"Warning: {warning.message}", err=True)
     model.save(output)
     click.echo(
         f"Trained on {len(dataset)} shapes of {model.landmarks} landmarks "

@@ -39,6 +39,7 @@ class SearchRange:
 
     sizes: tuple[float, float] | None
     steps: list[int]
+    rotations_given: bool = False
     min_score: float | None = None
 
     @classmethod
@@ -51,7 +52,9 @@ class SearchRange:
             first, last = np.round(np.deg2rad([low, high]) / ROTATION_STEP).astype(int)
             steps = list(range(first, last + 1))[:ROTATION_STEPS]
         return cls(
-            None if sizes is None else _interval("sizes", sizes, _SMALLEST_SIZE, np.inf), steps
+            None if sizes is None else _interval("sizes", sizes, _SMALLEST_SIZE, np.inf),
+            steps,
+            rotations is not None,
         )
 
     def sizes_in(self, parts: Parts, image: Image) -> tuple[float, float]:

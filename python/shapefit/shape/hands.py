@@ -6,7 +6,6 @@ from numpy.typing import NDArray
 from shapefit._types import Complexes, Floats
 from shapefit.shape.procrustes import poses, to_complex, to_points
 
-_LEAST_SHARE = 0.02  # fewer reflections than this are taken for slips of labelling
 _CLEAR_SHARE = 0.9
 _REFERENCES = 15
 
@@ -28,7 +27,7 @@ def reflected_shapes(shapes: Floats) -> NDArray[np.bool_]:
     leads = (opposite - same) * (-1 if np.mean(opposite < same) > 0.5 else 1)
     # A lead is clear if it is large beside the other shapes', or beside the shape's own misfit.
     clear = abs(leads) > np.minimum(0.4 * np.median(abs(leads)), 0.8 * (same + opposite)) + 1e-6
-    is_split = np.mean(clear & (leads < 0)) >= _LEAST_SHARE and np.mean(clear) >= _CLEAR_SHARE
+    is_split = np.any(clear & (leads < 0)) and np.mean(clear) >= _CLEAR_SHARE
     return np.asarray((leads < 0) & is_split)
 
 
