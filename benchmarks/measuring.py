@@ -1,5 +1,6 @@
 """Tools that the benchmarks share."""
 
+import hashlib
 import os
 import resource
 import sys
@@ -12,6 +13,7 @@ import numpy as np
 
 import shapefit as sf
 from shapefit._types import Image
+from shapefit.model import Model
 
 SETS = ("bodies", "faces-studio", "faces-wild", "faces-ccby", "wings", "snails", "chest", "mouse")
 
@@ -38,6 +40,23 @@ def grey_set(name: str) -> tuple[sf.Dataset, sf.Dataset]:
     """A set's training and test parts."""
     train, test = (sf.read_dataset(data_folder() / name / part) for part in ("train", "test"))
     return decoded(train, grey), decoded(test, grey)
+
+
+def cache_file(description: str, *arrays: np.ndarray) -> Path:
+    """Where to keep the result of slow work on these inputs."""
+    folder = Path(os.environ.get("SHAPEFIT_CACHE") or Path(__file__).parent / ".cache")
+    folder.mkdir(parents=True, exist_ok=True)
+    digest = hashlib.sha256(description.encode())
+    for values in arrays:
+        digest.update(values.tobytes())
+    return folder / digest.hexdigest()[:20]
+
+
+def cached_model(kind: type[Model], data: sf.Dataset, settings: object) -> Model:
+    path = cache_file(f"{sf.__version__} {settings}", *data.images, data.shapes)
+    if not path.exists():
+        kind.train(data, settings=settings).save(path)
+    return sf.load(path)
 
 
 def cpu_seconds(work: Callable[[], _Result]) -> tuple[_Result, float]:

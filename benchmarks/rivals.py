@@ -1,22 +1,17 @@
 """dlib's shape predictor, with its stock options and tuned, and its face detector."""
 
-import hashlib
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import dlib
 import numpy as np
 
 import shapefit as sf
-from measuring import cpu_seconds, side_by_side
+from measuring import cache_file, cpu_seconds, side_by_side
 from shapefit._types import Floats, Image
 from shapefit.evaluation.report import point_errors
 from shapefit.model import Model
-
-_CACHE = Path(os.environ.get("SHAPEFIT_CACHE") or Path(__file__).parent / ".cache")
 
 
 def rectangle(box: Floats) -> dlib.rectangle:
@@ -67,11 +62,10 @@ def tuned_dlib(data: sf.Dataset) -> Rival:
 
 
 def _trained(images: list[Image], shapes: Floats, boxes: Floats, options: Any) -> Rival:
-    """Training takes up to half an hour, so the result is kept under a digest of its input."""
-    digest = hashlib.sha256(f"{dlib.__version__} {options}".encode())
-    for values in (*images, shapes, boxes):
-        digest.update(values.tobytes())
-    model_file = _CACHE / f"{digest.hexdigest()[:20]}.dat"
+    """Training takes up to half an hour, so the result is kept."""
+    model_file = cache_file(f"{dlib.__version__} {options}", *images, shapes, boxes).with_suffix(
+        ".dat"
+    )
     time_file = model_file.with_suffix(".seconds")
     if not time_file.exists():
         objects = [  # dlib's landmarks are whole pixels.
@@ -84,7 +78,6 @@ def _trained(images: list[Image], shapes: Floats, boxes: Floats, options: Any) -
         predictor, seconds = cpu_seconds(
             lambda: dlib.train_shape_predictor(images, objects, options)
         )
-        _CACHE.mkdir(parents=True, exist_ok=True)
         predictor.save(str(model_file))
         time_file.write_text(str(seconds))
     predictor = dlib.shape_predictor(str(model_file))

@@ -10,7 +10,7 @@ from measuring import data_folder, grey
 from shapefit._types import Floats, Image
 
 _CLUTTER_SETS = ("bodies", "faces-wild", "wings", "snails", "chest", "mouse")
-_PUPILS = (31, 36)
+PUPILS = (31, 36)
 
 
 def clutter_sources(without: str) -> list[Image]:
@@ -88,4 +88,4 @@ def contour_distances(points: Floats, truths: Floats) -> Floats:
         offsets = fitted[:, sorted(set(indices)), None] - starts
         along = np.clip((offsets * spans.conj()).real / np.maximum(abs(spans) ** 2, 1e-12), 0, 1)
         distances.append(abs(offsets - along * spans).min(axis=2))
-    return np.hstack(distances) * 65 / abs(np.diff(true[:, _PUPILS]))
+    return np.hstack(distances) * 65 / abs(np.diff(true[:, PUPILS]))

@@ -3,7 +3,7 @@
 Points are ``(x, y)``, 0-based, with the centre of the top-left pixel at ``(0, 0)``.
 """
 
-from shapefit import baselines
+from shapefit import baselines, plots
 from shapefit.aligner.model import Aligner
 from shapefit.aligner.settings import AlignerSettings
 from shapefit.bdm.model import BDM
@@ -45,6 +45,7 @@ __all__ = [
     "baselines",
     "evaluate",
     "load",
+    "plots",
     "procrustes",
     "read_dataset",
     "read_image",
