@@ -37,8 +37,9 @@ def test_shape_modes_span_their_spreads(model):
 def test_the_feature_map_counts_the_blocks_over_a_pixel(model, aligner):
     density = sf.plots.feature_map(model).axes[1].images[0].get_array()
     features = model._parts.stages[-1].features
-    covers = abs(features.anchors - [30, 50]) <= features.cells * features.cell_sizes / 2
-    assert density[50, 30] == covers.all(axis=1).sum() > 0
+    x, y = np.round(features.anchors[0]).astype(int)
+    covers = abs(features.anchors - [x, y]) <= features.cells * features.cell_sizes / 2
+    assert density[y, x] == covers.all(axis=1).sum() > 0
     with pytest.raises(TypeError, match="needs a BDM, not Aligner"):
         sf.plots.feature_map(aligner)
 

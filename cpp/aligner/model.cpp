@@ -89,7 +89,7 @@ Model::Attempt Model::attempt(const ImageView& image, const Shape& start) const 
 Model::Attempt Model::attempt(const ImageView& image, const Box& box, int choice) const {
   const auto rotations = static_cast<int>(parts_.placements.size());
   const bool reflected = choice >= rotations;
-  const Pose pose = pose_in_box(parts_.placements[choice % rotations],
+  const Pose pose = pose_in_box(parts_.placements[reflected ? choice - rotations : choice],
                                 reflected ? Box{-box[2], box[1], -box[0], box[3]} : box);
   return attempt(View{image, reflected}, posed(parts_.mean, pose));
 }

@@ -28,11 +28,13 @@ int channels_of(const RowMatrix& directions, int points) {
 PackedMatrix::PackedMatrix(const RowMatrix& matrix)
     : count_(static_cast<int>(matrix.rows())),
       words_per_row_(round_up(static_cast<int>(matrix.cols()), 16) / 2) {
-  std::uint32_t* word = words_.reserve(static_cast<std::size_t>(count_) * words_per_row_);
+  using Words = Eigen::Matrix<std::uint32_t, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+  Eigen::Map<Words> words(words_.reserve(static_cast<std::size_t>(count_) * words_per_row_), count_,
+                          words_per_row_);
   for (int row = 0; row < count_; ++row) {
     const auto half = [&](int at) { return at < matrix.cols() ? upper_half(matrix(row, at)) : 0; };
     for (int at = 0; at < words_per_row_; ++at) {
-      *word++ = half(at) << 16U | half(at + words_per_row_);
+      words(row, at) = half(at) << 16U | half(at + words_per_row_);
     }
   }
 }

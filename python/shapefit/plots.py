@@ -46,7 +46,8 @@ def overlay(
         ends = np.stack([points, float_array("truth", truth, *points.shape, finite=False)])
         ax.plot(ends[..., 0], ends[..., 1], color="white", linewidth=1)
     chances = np.ones(len(points)) if chances is None else chances
-    ax.scatter(*points.T, c=chances, s=18, cmap="RdYlGn", vmin=0, vmax=1, edgecolors="k", zorder=3)
+    x, y = points.T
+    ax.scatter(x, y, c=chances, s=18, cmap="RdYlGn", vmin=0, vmax=1, edgecolors="k", zorder=3)
     ax.set_axis_off()
     return ax
 
@@ -74,7 +75,7 @@ def shape_modes(model: Model | ShapeModel, count: int = 6, spreads: float = 2.0)
 
 
 def feature_map(model: BDM, first: int = 15) -> "Figure":
-    """The blocks that boosting chose first for a BDM's score, and how many of all cover each pixel."""
+    """The blocks that boosting chose first for a BDM's score, and the density of all."""
     parts = _bdm(model)._parts
     check_range("first", first, 1, 5000)
     features = parts.stages[-1].features
