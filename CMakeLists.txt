@@ -58,14 +58,20 @@ pybind11_add_module(_core NO_EXTRAS
   cpp/shape/placement.cpp)
 target_include_directories(_core SYSTEM PRIVATE cpp/third_party/eigen)
 
+set(fused_kernels
+  cpp/algebra/kernels.cpp cpp/aligner/kernels.cpp cpp/bdm/kernels.cpp cpp/hog/kernels.cpp
+  cpp/image/filter_kernels.cpp)
+set_source_files_properties(${fused_kernels} PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
+# An ASM's search can magnify rounding. Without fused multiply-adds, the kernels that it runs round
+# alike on every instruction set.
+set(unfused_kernels cpp/baselines/kernels.cpp cpp/image/kernels.cpp cpp/image/reduce_kernels.cpp)
+set_source_files_properties(${unfused_kernels} PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
+
 # Each kernel file is compiled once for every instruction set.
 function(add_kernels set)
-  add_library(kernels_${set} OBJECT
-    cpp/algebra/kernels.cpp cpp/aligner/kernels.cpp cpp/baselines/kernels.cpp
-    cpp/bdm/kernels.cpp cpp/hog/kernels.cpp
-    cpp/image/filter_kernels.cpp cpp/image/kernels.cpp cpp/image/reduce_kernels.cpp)
+  add_library(kernels_${set} OBJECT ${fused_kernels} ${unfused_kernels})
   target_compile_definitions(kernels_${set} PRIVATE SHAPEFIT_UNIT_SET=k${set})
-  target_compile_options(kernels_${set} PRIVATE -ffp-contract=fast ${ARGN})
+  target_compile_options(kernels_${set} PRIVATE ${ARGN})
   target_link_libraries(_core PRIVATE kernels_${set})
 endfunction()
 

@@ -110,11 +110,26 @@ def convergence(
     print_table(*rows)
 
 
+def tuned_dp(train: sf.Dataset, starts: Floats) -> sf.baselines.TriangulatedDP:
+    """Training tunes for any start. Here it is tuned again, for this experiment's kind alone."""
+    parts = sf.baselines.TriangulatedDP.train(train)._parts
+    choices = (
+        replace(parts, stiffness=firmer * parts.stiffness, pull=nearer * parts.pull)
+        for firmer in (0.3, 1, 3)
+        for nearer in (0.5, 1, 2, 4, 8)
+    )
+    return min(
+        (sf.baselines.TriangulatedDP(choice, None) for choice in choices),
+        key=lambda model: sf.evaluate(model, train, starts=starts[:, :2]).rmse.mean(),
+    )
+
+
 def against_dp(
-    models: Models, train: sf.Dataset, test: sf.Dataset, starts: Floats, output: Path
+    models: Models, train: sf.Dataset, test: sf.Dataset, shapes: sf.ShapeModel, output: Path
 ) -> None:
     """Figure 10."""
-    rivals = models | {"DP": sf.baselines.TriangulatedDP.train(train)}
+    rivals = models | {"DP": tuned_dp(train, perturbed(train, shapes, 1))}
+    starts = perturbed(test, shapes, 1)
     rmse = {name: sf.evaluate(model, test, starts=starts).rmse for name, model in rivals.items()}
     rmse["The starts"] = np.sqrt(np.sum((starts - test.shapes[:, None]) ** 2, axis=3).mean(axis=2))
     figure, ax = pyplot.subplots(figsize=(6, 3))
@@ -173,5 +188,5 @@ def run(output: Path) -> None:
     score_surfaces(models, test, output)
     iterations(models, test, perturbed(test, shapes, 0.5), output)
     convergence(models, {"training": train, "test": test}, shapes, output)
-    against_dp(models, train, test, perturbed(test, shapes, 1), output)
+    against_dp(models, train, test, shapes, output)
     iteration_cost(train, output)

@@ -1,6 +1,10 @@
 """Plain references and small tools that the tests share."""
 
 import json
+import os
+import subprocess
+import sys
+import tempfile
 from dataclasses import replace
 
 import numpy as np
@@ -108,3 +112,22 @@ def write_folder(folder, data):
     (folder / "mirror.json").write_text(json.dumps(data.mirror.tolist()))
     (folder / "names.json").write_text(json.dumps(data.names))
     return folder
+
+
+def python(*arguments, isa=""):
+    command = [sys.executable, *map(str, arguments)]
+    environment = os.environ | {"SHAPEFIT_ISA": isa}
+    return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=300)
+
+
+def largest_difference(model_path, images, boxes, isa):
+    """Between this process's fits and those on another instruction set, in pixels."""
+    script = (
+        "import sys, numpy as np, shapefit as sf\n"
+        "np.save(sys.argv[3], sf.load(sys.argv[1]).fit_many(**np.load(sys.argv[2])).points)"
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        np.savez(f"{folder}/input.npz", images=images, boxes=boxes)
+        python("-c", script, model_path, f"{folder}/input.npz", f"{folder}/points.npy", isa=isa)
+        theirs = np.load(f"{folder}/points.npy")
+    return abs(theirs - sf.load(model_path).fit_many(images, boxes).points).max()

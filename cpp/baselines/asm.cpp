@@ -9,8 +9,10 @@
 namespace shapefit::baselines {
 namespace {
 
-constexpr float kFloor = 0.05F;      // of a profile's norm, as a share of the frame's contrast
-constexpr float kTolerance = 0.03F;  // a level ends when a step moves less than this (RMS pixels)
+constexpr float kFloor = 0.05F;       // of a profile's norm, as a share of the frame's contrast
+constexpr float kTolerance = 0.015F;  // a level ends when a step moves less than this (RMS pixels)
+// Whole steps overshoot where profiles are ambiguous. The search then never settles.
+constexpr float kDamping = 0.5F;
 
 Eigen::Map<const Eigen::VectorXd> coordinates(const Shape& shape) {
   return {reinterpret_cast<const double*>(shape.data()), 2 * shape.size()};
@@ -29,7 +31,7 @@ AsmLevel::AsmLevel(int width, int height, bool is_signed, const Shape& mean, con
       directions_(padded_transpose(directions)),
       means_(padded_transpose(means)),
       whitening_(padded_transpose(whitening)),
-      gain_(padded_transpose(gain.transpose())),
+      gain_(padded_transpose(gain)),
       bounds_(bounds) {
   require_range("the frame's width", width, 8, kMaxFrameSide);
   require_range("the frame's height", height, 8, kMaxFrameSide);
@@ -74,13 +76,13 @@ Shape AsmLevel::shape_of(const Eigen::VectorXf& parameters, const Frame& frame) 
 }
 
 float AsmLevel::step(const Frame& frame, Eigen::VectorXf& parameters) const {
-  const auto& algebra = kernels<AlgebraKernels>();
+  const auto& kernel = kernels<BaselineKernels>();
   const Eigen::Index padded = directions_.cols();
   Eigen::VectorXf weights(1 + parameters.size());
   weights << 1, parameters;
   Eigen::Array<float, 4, Eigen::Dynamic, Eigen::RowMajor> work(4, padded);  // x, y, moves, costs
-  algebra.combine_rows(rows_of(point_terms_), weights.data(), work.data());
-  kernels<BaselineKernels>().search_profiles(
+  kernel.combine_rows(rows_of(point_terms_), weights.data(), work.data());
+  kernel.search_profiles(
       frame.pixels,
       {static_cast<int>(padded), is_signed_, directions_.data(), means_.data(), whitening_.data()},
       work.data(), frame.floor, work.row(2).data(), work.row(3).data());
@@ -88,8 +90,10 @@ float AsmLevel::step(const Frame& frame, Eigen::VectorXf& parameters) const {
     const auto mean = point_terms_.row(0).segment(axis * padded, padded).array();
     work.row(2) += directions_.row(axis).array() * (work.row(axis) - mean);
   }
-  algebra.dot_rows(rows_of(gain_), work.row(2).data(), parameters.data());
-  parameters = parameters.cwiseMin(bounds_).cwiseMax(-bounds_);
+  Eigen::VectorXf padded_target(gain_.cols());
+  kernel.combine_rows(rows_of(gain_), work.row(2).data(), padded_target.data());
+  const auto target = padded_target.head(parameters.size());
+  parameters += kDamping * (target.cwiseMin(bounds_).cwiseMax(-bounds_) - parameters);
   return -work.row(3).head(2 * mean_.size()).mean();
 }
 

@@ -32,8 +32,8 @@ class AsmLevel {
   [[nodiscard]] Eigen::VectorXf parameters_of(const Shape& shape, const Frame& frame) const;
   [[nodiscard]] Shape shape_of(const Eigen::VectorXf& parameters, const Frame& frame) const;
 
-  // Searches along the profiles, and moves to the nearest plausible shape. Returns the profiles'
-  // mean log-likelihood before the move.
+  // Searches along the profiles, and moves toward the nearest plausible shape. Returns the
+  // profiles' mean log-likelihood before the move.
   float step(const Frame& frame, Eigen::VectorXf& parameters) const;
 
   [[nodiscard]] const Shape& mean() const { return mean_; }
@@ -45,10 +45,10 @@ class AsmLevel {
   bool is_signed_;
   Shape mean_;
   RowMatrix bases_;
-  RowMatrix directions_;  // these and the next have a column for each profile, padded
+  RowMatrix directions_;  // these three have a column for each profile, padded
   RowMatrix means_;
   RowMatrix whitening_;
-  RowMatrix gain_;
+  RowMatrix gain_;         // a row for each profile
   RowMatrix point_terms_;  // a row for 1 and for each parameter: all x, then all y
   Eigen::VectorXf bounds_;
 };

@@ -38,16 +38,14 @@ Eigen::VectorXf CondensationAsm::condense(const AsmLevel& level, const AsmLevel:
   weights = (sharpness_ * (weights.array() - weights.maxCoeff())).exp();
   weights /= weights.sum();
 
-  // Systematic resampling.
-  const Eigen::MatrixXf old = particles;
-  Eigen::Index source = 0;
-  float covered = weights[0];
-  for (Eigen::Index index = 0; index < count; ++index) {
-    const float mark = (static_cast<float>(index) + 0.5F) / static_cast<float>(count);
-    while (covered < mark && source + 1 < count) covered += weights[++source];
-    particles.col(index) = old.col(source);
-  }
-  return old * weights;
+  // In place of resampling, a light particle gives way to the mean, and a heavy one stays. A draw
+  // would jump with the last bit of a weight, so that rounding would decide the fit.
+  Eigen::VectorXf mean = particles * weights;
+  const Eigen::ArrayXf copies = static_cast<float>(count) * weights;
+  particles.colwise() -= mean;
+  particles *= (copies / (1 + copies)).matrix().asDiagonal();
+  particles.colwise() += mean;
+  return mean;
 }
 
 Fit CondensationAsm::refine(const ImageView& image, const Shape& start, bool trace) const {

@@ -16,7 +16,7 @@ class CondensationAsm : public Refiner<CondensationAsm> {
   [[nodiscard]] const std::vector<BoxPlacement>& placements() const { return parts_.placements; }
 
  private:
-  // One round on the particles, which are columns: diffuse, drift, weigh and resample. Returns
+  // One round on the particles, which are columns: diffuse, drift, weigh and select. Returns
   // their weighted mean.
   Eigen::VectorXf condense(const AsmLevel& level, const AsmLevel::Frame& frame, int round,
                            float spread, Eigen::MatrixXf& particles) const;

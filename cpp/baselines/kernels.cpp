@@ -1,5 +1,6 @@
 #include "baselines/kernels.hpp"
 
+#include "algebra/combine.hpp"
 #include "image/bilinear.hpp"
 #include "platform/simd.hpp"
 
@@ -54,12 +55,12 @@ void search_profiles(const Plane& frame, const ProfileView& profiles, const floa
       by_place[place] = profile_cost(gradients + place, profiles, first, floor);
       least = min(by_place[place], least);
     }
-    // The mean place under (1 + excess / 4)^-4, a close kin of the likelihood exp(-excess). Unlike
-    // the best place, it has sub-pixel precision and does not jump.
+    // The mean place under (1 + excess / 20)^-4, a tempered likelihood. Unlike the best place, it
+    // has sub-pixel precision and does not jump.
     Floats total{};
     Floats moment{};
     for (int place = 0; place < kPlaces; ++place) {
-      const Floats root = 1 / (1 + 0.25F * (by_place[place] - least));
+      const Floats root = 1 / (1 + 0.05F * (by_place[place] - least));
       const Floats weight = (root * root) * (root * root);
       total += weight;
       moment += static_cast<float>(place - kReach) * weight;
@@ -118,7 +119,7 @@ namespace shapefit {
 
 template <>
 const baselines::BaselineKernels& kernel_table<baselines::BaselineKernels, kUnitSet>() {
-  static constexpr baselines::BaselineKernels kTable{baselines::search_profiles,
+  static constexpr baselines::BaselineKernels kTable{combine_rows, baselines::search_profiles,
                                                      baselines::eliminate, baselines::corner_costs};
   return kTable;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "algebra/kernels.hpp"
 #include "image/image_view.hpp"
 #include "platform/instruction_set.hpp"
 
@@ -29,7 +30,10 @@ struct TriangleView {
   const float* second_side;  // the cost of (second corner, third corner)
 };
 
+// These give the same bits on every instruction set; see CMakeLists.txt.
 struct BaselineKernels {
+  decltype(AlgebraKernels::combine_rows) combine_rows;
+
   // For the profiles centred on `points` (all x, then all y): how far along its direction each
   // matches best, and half its squared Mahalanobis distance where it is. `floor` is added to the
   // norm of a profile.

@@ -49,7 +49,7 @@ def test_the_asm_equals_a_plain_step():
     costs = np.sum((centred @ whitening.transpose(0, 2, 1)) ** 2, axis=2) / 2
     assert fit.scores[0] == pytest.approx(-costs[:, 3].mean(), rel=1e-3)
 
-    weights = (1 + (costs - costs.min(axis=1, keepdims=True)) / 4) ** -4
+    weights = (1 + (costs - costs.min(axis=1, keepdims=True)) / 20) ** -4
     targets = before.repeat(2) + directions * (weights @ np.arange(-3, 4)) / weights.sum(axis=1)
     rows = (to_complex(shapes.bases).repeat(2, axis=1) / directions).real.T
     offsets = ((targets - to_complex(shapes.mean).repeat(2)) / directions).real
@@ -58,7 +58,7 @@ def test_the_asm_equals_a_plain_step():
     system = np.vstack([rows / spreads[:, None], prior])
     best = np.linalg.lstsq(system, np.r_[offsets / spreads, 0 * prior[0]], rcond=None)[0]
     best[4:] = best[4:].clip(-3 * shapes.spreads, 3 * shapes.spreads)
-    assert np.allclose(to_points(after), shapes.shape(best), atol=0.01)
+    assert np.allclose(to_points(after), (shapes.shape(best) + to_points(before)) / 2, atol=0.01)
 
 
 @pytest.mark.parametrize(("count", "seed"), list(itertools.product([3, 4, 9, 60], range(3))))

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 import shapefit as sf
 from shapefit.cli import main
 from shapefit.evaluation.report import point_errors
-from support import blobs, write_folder
+from support import blobs, largest_difference, write_folder
 
 KINDS = [sf.baselines.ASM, sf.baselines.CondensationASM, sf.baselines.TriangulatedDP]
 
@@ -70,3 +70,11 @@ def test_each_improves_on_its_start_on_real_bodies(kind, real_data):
     ends = np.array([model.fit(*job, trace=True).iterates[[0, -1]] for job in jobs])
     start, end = point_errors(ends, test.shapes[:, None])[0].mean(axis=0)
     assert end < 0.95 * start
+
+
+@pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.kind)
+def test_each_fits_alike_on_the_baseline_instruction_set(kind, figures, unseen, tmp_path):
+    kind.train(figures[:20]).save(tmp_path / "model")
+    assert (
+        largest_difference(tmp_path / "model", unseen.images, unseen.boxes[:, 0], "baseline") < 0.1
+    )

@@ -1,23 +1,15 @@
-import os
-import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-import shapefit as sf
 from shapefit import _core
+from support import largest_difference, python
 
 SETS = ["baseline", "avx2", "avx512"]
 AVAILABLE = SETS[: SETS.index(_core.best_instruction_set()) + 1]
 TESTS = Path(__file__).parents[1]
-
-
-def python(*arguments, isa=""):
-    command = [sys.executable, *map(str, arguments)]
-    environment = os.environ | {"SHAPEFIT_ISA": isa}
-    return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=300)
 
 
 @pytest.mark.parametrize("isa", SETS)
@@ -52,17 +44,10 @@ def saved(request):
 
 
 @pytest.mark.parametrize("isa", AVAILABLE)
-def test_a_saved_model_fits_alike_on_every_instruction_set(isa, saved, unseen, tmp_path):
-    model = sf.load(saved)
+def test_a_saved_model_fits_alike_on_every_instruction_set(isa, saved, unseen):
     images = np.repeat(unseen.images, 10, axis=0)
     boxes = unseen.boxes[:, 0].repeat(10, axis=0) + np.random.default_rng(0).normal(0, 1, (200, 4))
-    np.savez(tmp_path / "input.npz", images=images, boxes=boxes)
-    script = (
-        "import sys, numpy as np, shapefit as sf\n"
-        "np.save(sys.argv[3], sf.load(sys.argv[1]).fit_many(**np.load(sys.argv[2])).points)"
-    )
-    python("-c", script, saved, tmp_path / "input.npz", tmp_path / "points.npy", isa=isa)
-    assert abs(np.load(tmp_path / "points.npy") - model.fit_many(images, boxes).points).max() < 0.1
+    assert largest_difference(saved, images, boxes, isa) < 0.1
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="forking after threads is safe on Linux alone")

@@ -28,7 +28,7 @@ class ASMSettings:
     """
 
     sizes: tuple[float, ...] = (36.0, 60.0, 110.0, 200.0)
-    iterations: int = 8
+    iterations: int = 10
 
     def __post_init__(self) -> None:
         check_tuple("sizes", self.sizes, 1, 8)

@@ -17,9 +17,8 @@ from shapefit.shape.model import ShapeModel
 from shapefit.training.frames import similarity_spreads
 
 _TRIALS = 100
-_CHOICES = list(
-    itertools.product((0.25, 0.5, 1.0), (3.0, 12.0))
-)  # the diffusion, and the sharpness
+_DIFFUSIONS, _SHARPNESSES = (0.25, 0.5, 1.0), (3.0, 12.0)
+_CHOICES = list(itertools.product(_DIFFUSIONS, _SHARPNESSES))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +26,7 @@ class CondensationSettings:
     """Attributes
     ----------
     particles : the hypotheses that are followed
-    rounds : of diffusion, local search and resampling, at each level
+    rounds : of diffusion, local search and selection, at each level
     search : the ASM on which it builds
     """
 

@@ -18,9 +18,8 @@ from shapefit.shape.procrustes import to_complex
 
 _TRIALS = 80
 _MARGIN = 12.0
-_CHOICES = list(
-    itertools.product((0.003, 0.01, 0.03, 0.1), (0.0002, 0.0007, 0.002, 0.006))
-)  # stiffness, pull
+_STIFFNESSES, _PULLS = (0.003, 0.01, 0.03, 0.1), (0.0002, 0.0007, 0.002, 0.006, 0.02)
+_CHOICES = list(itertools.product(_STIFFNESSES, _PULLS))
 
 
 @dataclass(frozen=True, kw_only=True)

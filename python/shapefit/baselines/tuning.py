@@ -46,10 +46,12 @@ class Tuner:
         turns, shifts = poses(to_complex(model.mean), truths)
         spoil, move = rng.normal(0, [[0.06], [0.025]], (trials, 1, 2, 2)).transpose(2, 0, 1, 3)
         starts = turns * (np.exp(to_complex(spoil)) * to_complex(model.mean) + to_complex(move))
+        starts += shifts
+        # Every third start is a shape of its own: the truth, moved along the modes.
+        weights = rng.normal(0, model.spreads, (trials, len(model.spreads)))
+        starts[::3] = (truths + turns * (weights @ to_complex(model.modes) + to_complex(move)))[::3]
         images = [region.pixels for region in regions]
-        return cls(
-            data, shapes, model, images, to_points(truths), to_points(starts + shifts), rng, threads
-        )
+        return cls(data, shapes, model, images, to_points(truths), to_points(starts), rng, threads)
 
     def frames(self, size: float, count: int, margin: float) -> FramePlan:
         model = ShapeModel(size * self.model.mean, self.model.modes, size * self.model.spreads)
