@@ -25,7 +25,9 @@ pybind11_add_module(_core NO_EXTRAS
   cpp/aligner/judge.cpp
   cpp/aligner/level.cpp
   cpp/aligner/model.cpp
+  cpp/aligner/patch.cpp
   cpp/aligner/regressor.cpp
+  cpp/aligner/tracker.cpp
   cpp/baselines/asm.cpp
   cpp/baselines/condensation.cpp
   cpp/baselines/triangulated.cpp
@@ -47,6 +49,7 @@ pybind11_add_module(_core NO_EXTRAS
   cpp/bindings/module.cpp
   cpp/bindings/platform.cpp
   cpp/bindings/shape.cpp
+  cpp/bindings/tracker.cpp
   cpp/hog/integral_histogram.cpp
   cpp/image/filters.cpp
   cpp/image/resample.cpp

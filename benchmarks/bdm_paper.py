@@ -18,10 +18,10 @@ CONVERGED = 2.0  # pixels of RMSE
 Models = dict[str, sf.BDM]
 
 
-def perturbed(data: sf.Dataset, shapes: sf.ShapeModel, sigma: float) -> Floats:
-    """Ten starts an image: sigma times each mode's spread, and 2 px times sigma in position."""
+def perturbed(data: sf.Dataset, shapes: sf.ShapeModel, sigma: float, shift: float = 2) -> Floats:
+    """Ten starts an image: sigma times each mode's spread, and times ``shift`` px in position."""
     rng = np.random.default_rng(0)
-    spreads = np.r_[np.full(2, 2 * np.sqrt(len(shapes.mean))), 0, 0, shapes.spreads]
+    spreads = np.r_[np.full(2, shift * np.sqrt(len(shapes.mean))), 0, 0, shapes.spreads]
     return np.array(
         [
             [shapes.displace(shape, sigma * rng.normal(0, spreads)) for _ in range(10)]
@@ -103,6 +103,10 @@ def convergence(
     unfitted = np.mean(misses < CONVERGED**2, axis=(1, 2))
     shares.plot(SIGMAS, unfitted, ":", color="0.4", label="The test starts")
     rows.append(("The test starts", *map("{:.0%}".format, unfitted)))
+    in_place = [perturbed(data, shapes, sigma, shift=0) for sigma in SIGMAS]
+    rmse = [sf.evaluate(models["Paper preset"], data, starts=some).rmse for some in in_place]
+    converged = np.mean(np.array(rmse) < CONVERGED, axis=1)
+    rows.append(("Paper preset, test, no shift", *map("{:.0%}".format, converged)))
     shares.set(xlabel="Sigma", ylabel="Frequency of convergence")
     histograms.set(xlabel="RMSE of the converged fits, px", ylabel="Density")
     figure.legend(loc="outside right upper")

@@ -9,7 +9,7 @@ from scipy.stats import ttest_rel
 
 import shapefit as sf
 from measuring import cached_model, grey_set, print_table
-from scenes import PUPILS, contour_distances
+from scenes import PUPILS, contour_distances, turned_and_scaled
 from shapefit import _core
 from shapefit._types import Floats
 from shapefit.lpsm import patch_costs
@@ -74,6 +74,17 @@ def subspaces(models: dict[str, sf.LPSM], test: sf.Dataset, output: Path) -> Non
     )
 
 
+def classic(asm: sf.baselines.ASM) -> sf.baselines.ASM:
+    """One profile a landmark, equal weights and no prior. Ten modes suit it best."""
+    levels = []
+    for level in asm._parts.levels:
+        shapes = level.shape_model
+        fewer = sf.ShapeModel(shapes.mean, shapes.modes[:10], shapes.spreads[:10])
+        variances = np.resize([1, 1e6], len(level.variances))
+        levels.append(replace(level, shape_model=fewer, variances=variances))
+    return sf.baselines.ASM(replace(asm._parts, levels=tuple(levels), prior=1e-3), None)
+
+
 def local_fits(train: sf.Dataset, test: sf.Dataset) -> dict[str, Floats]:
     """The mean shape starts in the true pose, or 15% of the eyes' distance beside it."""
     asm, condensation = sf.baselines.ASM.train(train), sf.baselines.CondensationASM.train(train)
@@ -83,6 +94,7 @@ def local_fits(train: sf.Dataset, test: sf.Dataset) -> dict[str, Floats]:
     centred = turns * mean + shifts
     shifted = centred + 0.15 * abs(np.diff(truths[:, PUPILS])) * directions
     runs = {
+        "ASM, classic": (classic(asm), shifted),
         "ASM": (asm, shifted),
         "ASM0": (asm, truths),
         "CONDSM": (condensation, shifted),
@@ -116,13 +128,29 @@ def comparison(fits: dict[str, Floats], test: sf.Dataset, output: Path) -> None:
     ax = sf.plots.cumulative_error(distances, limit=6)
     ax.set(xlabel="Distance from the true contour, px", ylabel="Share of landmarks")
     ax.figure.savefig(output / "lpsm-comparison.png")
-    rows = [("", f"Within {NEAR} px", "Mean, px", "Median image, px", "p against LPSM")]
+    rows = [
+        ("", f"Points within {NEAR} px", "Images", "Mean, px", "Median image, px", "p against LPSM")
+    ]
     for name, values in distances.items():
         means = values.mean(axis=1)
         chance = ttest_rel(means, distances["LPSM"].mean(axis=1)).pvalue
-        figures = f"{np.mean(values < NEAR):.1%}", f"{means.mean():.2f}", f"{np.median(means):.2f}"
+        shares = f"{np.mean(values < NEAR):.1%}", f"{np.mean(means < NEAR):.0%}"
+        figures = *shares, f"{means.mean():.2f}", f"{np.median(means):.2f}"
         rows.append((name, *figures, "" if name == "LPSM" else f"{chance:.1g}"))
     print_table(*rows)
+
+
+def turned_faces(paper: sf.LPSM, test: sf.Dataset) -> None:
+    """The test faces are nearly upright, which leaves the rotation's refinement little to do."""
+    turned = turned_and_scaled(test)
+    means = {}
+    for name in ("lpsm-", "lpsm"):
+        model = sf.LPSM(replace(paper._parts, settings=sf.LPSMSettings.paper(name)), None)
+        points = model.fit_many(turned.images, min_score=-np.inf).points
+        means[name.upper()] = contour_distances(points, turned.shapes).mean(axis=1)
+    chance = ttest_rel(*means.values()).pvalue
+    rows = [(name, f"{v.mean():.2f}", f"{np.median(v):.2f}") for name, v in means.items()]
+    print_table((f"Turned and scaled, p = {chance:.1g}", "Mean, px", "Median image, px"), *rows)
 
 
 def run(output: Path) -> None:
@@ -130,3 +158,4 @@ def run(output: Path) -> None:
     models = {kind.upper(): with_subspace(train, kind) for kind in ("pca", "fda", "mrc")}
     subspaces(models, test, output)
     comparison(local_fits(train, test) | searches(models["MRC"], train, test), test, output)
+    turned_faces(models["MRC"], test)

@@ -1,16 +1,21 @@
 """Plain references and small tools that the tests share."""
 
+import csv
 import json
 import os
+import struct
 import subprocess
 import sys
 import tempfile
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
+from click.testing import CliRunner
 from scipy import ndimage
 
 import shapefit as sf
+from shapefit.cli import main
 from shapefit.data.images import write_image
 from shapefit.shape.procrustes import extent, to_points
 
@@ -131,3 +136,18 @@ def largest_difference(model_path, images, boxes, isa):
         python("-c", script, model_path, f"{folder}/input.npz", f"{folder}/points.npy", isa=isa)
         theirs = np.load(f"{folder}/points.npy")
     return abs(theirs - sf.load(model_path).fit_many(images, boxes).points).max()
+
+
+def run(*arguments, status=0):
+    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result
+
+
+def rows(path="out.csv"):
+    return list(csv.DictReader(Path(path).read_text(encoding="utf-8").splitlines()))
+
+
+def with_orientation(jpeg, orientation):
+    exif = b"Exif\0\0MM\0*" + struct.pack(">IHHHIHHI", 8, 1, 0x112, 3, 1, orientation, 0, 0)
+    return b"\xff\xd8\xff\xe1" + struct.pack(">H", len(exif) + 2) + exif + jpeg[2:]

@@ -57,4 +57,8 @@ def test_cumulative_error_counts_failures_and_keeps_names_as_text(model, unseen)
     errors = {r"_$\bad$": [2, np.nan, 1, 9], "BDM": sf.evaluate(model, unseen)}
     ax = sf.plots.cumulative_error(errors)
     assert ax.lines[0].get_xydata().tolist() == [[0, 0], [1, 0.25], [2, 0.5], [5, 0.5]]
-    assert [text.get_text() for text in ax.get_legend().get_texts()] == list(errors)
+    sf.plots.cumulative_error({"Later": [1]}, ax=ax)
+    shown = [text.get_text() for text in ax.get_legend().get_texts()]
+    assert shown == [r" _\$\bad\$", "BDM", "Later"]
+    with pytest.raises(TypeError, match="must map names"):
+        sf.plots.cumulative_error(errors["BDM"])

@@ -28,8 +28,10 @@ Frame& thread_frame() {
   return frame;
 }
 
+Shape reflection(const Shape& shape) { return shape.unaryExpr(&reflect); }
+
 Shape in_image(const View& view, const Shape& shape) {
-  return view.reflected ? Shape(-shape.conjugate()) : shape;
+  return view.reflected ? reflection(shape) : shape;
 }
 
 Shape mean_in_pose_of(const Shape& mean, const Shape& shape) {
@@ -75,15 +77,20 @@ Model::Attempt Model::attempt(const View& view, const Shape& start) const {
   return result;
 }
 
-// A start has the hand of whichever is closer to the mean shape: itself, or its reflection.
+// A shape has the hand of whichever is closer to the mean shape: itself, or its reflection.
+bool Model::is_reflected(const Shape& shape) const {
+  return parts_.two_handed && shape.size() == landmark_count() &&
+         std::norm(parts_.mean.dot(reflection(shape))) > std::norm(parts_.mean.dot(shape));
+}
+
+Shape Model::mean_in_hand_of(const Shape& shape) const {
+  return is_reflected(shape) ? reflection(parts_.mean) : parts_.mean;
+}
+
 Model::Attempt Model::attempt(const ImageView& image, const Shape& start) const {
-  const View reflection{image, true};
-  const Shape reflected = in_image(reflection, start);
-  const bool is_reflected =
-      parts_.two_handed && start.size() == landmark_count() &&
-      std::norm(parts_.mean.dot(reflected)) > std::norm(parts_.mean.dot(start));
-  pose_of_shape(is_reflected ? in_image(reflection, parts_.mean) : parts_.mean, start, image);
-  return is_reflected ? attempt(reflection, reflected) : attempt(View{image, false}, start);
+  pose_of_shape(mean_in_hand_of(start), start, image);
+  const View view{image, is_reflected(start)};
+  return attempt(view, in_image(view, start));
 }
 
 Model::Attempt Model::attempt(const ImageView& image, const Box& box, int choice) const {
@@ -145,6 +152,11 @@ Fit Model::verify(const ImageView& image, const Shape& start) const {
   return conclude(only, parts_.judged_levels);
 }
 
+Fit Model::follow(const ImageView& image, const Shape& start) const {
+  Attempt only = attempt(image, start);
+  return conclude(only, parts_.usual_levels);
+}
+
 Fit Model::finish(Attempt best, int effort, bool trace) const {
   const Pose start = closest_pose(parts_.mean, best.paths[0].in_view(0));
   const auto try_again = [&](const Shape& from) {
@@ -202,7 +214,7 @@ Fit Model::conclude(Attempt& attempt, int levels) const {
 Fit Model::repeat(const Attempt& first) const {
   const bool mirrors = parts_.mirror.size() > 0;
   Shape shape = first.shape();
-  if (mirrors) shape = -Shape(shape(parts_.mirror)).conjugate();
+  if (mirrors) shape = reflection(shape(parts_.mirror));
   Attempt run = attempt(View{first.view.image, first.view.reflected != mirrors},
                         mean_in_pose_of(parts_.mean, shape));
   Fit fit = conclude(run, static_cast<int>(parts_.levels.size()));

@@ -23,7 +23,7 @@ struct Fit {
   std::vector<float> scores;    // of the iterates
 };
 
-// Rates each rotation and hand that an object may have in a box, from one upright frame.
+// Rates each placement and hand that an object may have in a box, from one upright frame.
 struct Chooser {
   int side = 0;     // of the frame, which is centred on the box
   double size = 0;  // the box's diagonal in it
@@ -55,6 +55,11 @@ class Model {
   // The judged levels alone, once: enough to tell whether a search has found something.
   [[nodiscard]] Fit verify(const ImageView& image, const Shape& start) const;
 
+  // The usual levels, once: a tracker has its own second tries.
+  [[nodiscard]] Fit follow(const ImageView& image, const Shape& start) const;
+
+  [[nodiscard]] const Shape& mean() const { return parts_.mean; }
+  [[nodiscard]] Shape mean_in_hand_of(const Shape& shape) const;
   [[nodiscard]] Eigen::Index landmark_count() const { return parts_.mean.size(); }
 
  private:
@@ -68,6 +73,7 @@ class Model {
     [[nodiscard]] Shape shape() const { return paths.back().end(); }
   };
 
+  [[nodiscard]] bool is_reflected(const Shape& shape) const;
   [[nodiscard]] Attempt attempt(const View& view, const Shape& start) const;
   [[nodiscard]] Attempt attempt(const ImageView& image, const Shape& start) const;
   [[nodiscard]] Attempt attempt(const ImageView& image, const Box& box, int choice) const;

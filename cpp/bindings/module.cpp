@@ -11,5 +11,6 @@ PYBIND11_MODULE(_core, module) {
   shapefit::bind_bdm(module);
   shapefit::bind_aligner_training(module);
   shapefit::bind_aligner(module);
+  shapefit::bind_tracker(module);
   shapefit::bind_baselines(module);
 }

@@ -100,11 +100,44 @@ double ridges(const Plane& source, const Plane& target, float* lines) {
   return total;
 }
 
+void liken(const Plane& source, const float* patch, int width, int height, const Plane& target) {
+  constexpr int kWays = 4;  // sums in flight
+  float energy = 1e-30F;
+  for (int tap = 0; tap < width * height; ++tap) energy += patch[tap] * patch[tap];
+  const float share = 1 / static_cast<float>(width * height);
+  for (int top = 0; top < target.height; top += kWays) {
+    for (int x = 0; x < target.width; x += kLanes) {
+      const float* corners[kWays];
+      for (int way = 0; way < kWays; ++way) {
+        corners[way] = source.data + min(top + way, target.height - 1) * source.stride + x;
+      }
+      Floats products[kWays] = {};
+      Floats sums[kWays] = {};
+      Floats squares[kWays] = {};
+      for (int row = 0; row < height; ++row) {
+        for (int column = 0; column < width; ++column) {
+#pragma GCC unroll 4
+          for (int way = 0; way < kWays; ++way) {
+            const auto values = load<Floats>(corners[way] + row * source.stride + column);
+            products[way] += patch[row * width + column] * values;
+            sums[way] += values;
+            squares[way] += values * values;
+          }
+        }
+      }
+      for (int way = 0; way < min(kWays, target.height - top); ++way) {
+        const Floats spread = positive_part(squares[way] - share * sums[way] * sums[way]);
+        store(target.data + (top + way) * target.stride + x, 2 * products[way] / (spread + energy));
+      }
+    }
+  }
+}
+
 }  // namespace
 
 template <>
 const FilterKernels& kernel_table<FilterKernels, kUnitSet>() {
-  static constexpr FilterKernels kTable{smooth, ridges};
+  static constexpr FilterKernels kTable{smooth, ridges, liken};
   return kTable;
 }
 

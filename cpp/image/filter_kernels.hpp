@@ -7,7 +7,7 @@
 
 namespace shapefit {
 
-// Each repeats the plane's edge. Targets have the source's size and stride.
+// The first two repeat the plane's edge, and their targets have the source's size and stride.
 struct FilterKernels {
   // Filters along both axes with taps[-radius ... radius]. `line` is scratch for
   // stride + 2 * radius floats.
@@ -17,6 +17,11 @@ struct FilterKernels {
   // Writes the length of the Sobel gradient where it is a maximum across the edge, else 0, and
   // returns the sum of all lengths. `lines` is scratch for 8 * (stride + kMaxLanes) floats.
   double (*ridges)(const Plane& source, const Plane& target, float* lines);
+
+  // For each place of a patch within the source: twice their covariance, over the sum of their
+  // variances. The patch's values sum to 0. The target has a value for each place.
+  void (*liken)(const Plane& source, const float* patch, int width, int height,
+                const Plane& target);
 };
 SHAPEFIT_DECLARE_KERNELS(FilterKernels);
 

@@ -6,15 +6,17 @@ Points are ``(x, y)``, 0-based, with the centre of the top-left pixel at ``(0, 0
 from shapefit import baselines, plots
 from shapefit.aligner.model import Aligner
 from shapefit.aligner.settings import AlignerSettings
+from shapefit.aligner.tracker import Tracker
 from shapefit.bdm.model import BDM
 from shapefit.bdm.settings import BDMSettings, StageSettings
-from shapefit.data.dataset import Dataset
-from shapefit.data.folder import read_dataset
+from shapefit.data.dataset import Dataset, LabelWarning
 from shapefit.data.images import read_image
+from shapefit.data.labelled import read_dataset
 from shapefit.data.synthetic import walking_figures
+from shapefit.data.writing import write_dataset
 from shapefit.evaluation.report import Report, evaluate
 from shapefit.hog import IntegralHistogram
-from shapefit.loading import load
+from shapefit.loading import load, pretrained
 from shapefit.lpsm.model import LPSM
 from shapefit.lpsm.settings import LevelSettings, LPSMSettings
 from shapefit.results import Fit, Fits, Matching, NotFound
@@ -35,6 +37,7 @@ __all__ = [
     "Fits",
     "IntegralHistogram",
     "LPSMSettings",
+    "LabelWarning",
     "LevelSettings",
     "Matching",
     "NotFound",
@@ -42,12 +45,15 @@ __all__ = [
     "Report",
     "ShapeModel",
     "StageSettings",
+    "Tracker",
     "baselines",
     "evaluate",
     "load",
     "plots",
+    "pretrained",
     "procrustes",
     "read_dataset",
     "read_image",
     "walking_figures",
+    "write_dataset",
 ]

@@ -39,6 +39,7 @@ __all__: list[str] = [
     "Stage",
     "Step",
     "Sweep",
+    "Tracker",
     "TriangulatedDp",
     "aligner_histogram",
     "best_instruction_set",
@@ -355,6 +356,42 @@ class AlignerModel:
         threads: typing.SupportsInt | typing.SupportsIndex,
         with_signs: bool = False,
     ) -> AlignerBatch: ...
+
+class Tracker:
+    def __init__(
+        self, model: AlignerModel, jitter: typing.SupportsFloat | typing.SupportsIndex
+    ) -> None: ...
+    def begin(self, image: typing.Any, points: typing.Any) -> None: ...
+    def recognises(
+        self,
+        image: typing.Any,
+        points: typing.Any,
+        taken: collections.abc.Sequence[
+            typing.Annotated[
+                collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex],
+                "FixedSize(4)",
+            ]
+        ],
+    ) -> bool: ...
+    def update(
+        self,
+        image: typing.Any,
+        taken: collections.abc.Sequence[
+            typing.Annotated[
+                collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex],
+                "FixedSize(4)",
+            ]
+        ],
+    ) -> (
+        tuple[
+            numpy.typing.NDArray[numpy.float64],
+            float,
+            int,
+            float,
+            numpy.typing.NDArray[numpy.float64],
+        ]
+        | None
+    ): ...
 
 class AsmLevel:
     def __init__(

@@ -35,3 +35,14 @@ def replacing(path: PathLike) -> Iterator[Path]:
         temporary.replace(target)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def growing(path: PathLike) -> Iterator[Path]:
+    """`replacing`, except that a new file is written in place, and keeps what a failure leaves."""
+    check_writable(path)
+    if Path(path).exists():
+        with replacing(path) as temporary:
+            yield temporary
+    else:
+        yield Path(path)

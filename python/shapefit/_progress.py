@@ -5,12 +5,13 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def progress_bar(title: str, total: int, show: bool) -> Iterator[Callable[[], object]]:
+def progress_bar(title: str, total: int | None, show: bool) -> Iterator[Callable[[], object]]:
     """Yield a function that counts one unit of work."""
     if not show:
         yield lambda: None
         return
     from tqdm import tqdm
 
-    with tqdm(desc=title, total=total, bar_format="{l_bar}{bar}| {elapsed}<{remaining}") as bar:
+    layout = "{l_bar}{bar}| {elapsed}<{remaining}" if total else None
+    with tqdm(desc=title, total=total, bar_format=layout) as bar:
         yield bar.update

@@ -1,4 +1,4 @@
-"""Feeds a batch to a model in parts, so that files are not all in memory and Ctrl-C is seen."""
+"""Feeds a batch of arrays to a model in parts, so that Ctrl-C is seen."""
 
 import os
 from collections.abc import Callable, Iterable
@@ -8,10 +8,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shapefit._types import Image, PathLike
-from shapefit.data.images import ImageSource, read_image
+from shapefit.data.images import ImageSource
 from shapefit.results import Fit, Fits, NotFound
 
+ITEM_ERRORS = (NotFound, RuntimeError, TypeError, ValueError)  # fail one item, not its batch
 _ITEMS_PER_THREAD = 512
 
 # Takes arrays, their boxes or starts, and a number of threads.
@@ -42,34 +42,19 @@ def pair_items(
     return sources, guess_list
 
 
-def fit_batch(
-    fit_arrays: FitArrays, fits: Fits, sources: list[Any], guesses: list[Any], threads: int
+def fit_in_parts(
+    fit_arrays: FitArrays,
+    fits: Fits,
+    items: list[int],
+    sources: list[Any],
+    guesses: list[Any],
+    threads: int,
 ) -> None:
-    """Fills in ``fits``, which is blank."""
-
-    def fit_items(items: list[int], decoded: Image | None, team: int) -> None:
-        for first in range(0, len(items), _ITEMS_PER_THREAD * team):
-            part = items[first : first + _ITEMS_PER_THREAD * team]
-            pixels = [sources[item] if decoded is None else decoded for item in part]
-            fits._put(part, fit_arrays(pixels, [guesses[item] for item in part], team))
-
-    by_file: dict[PathLike, list[int]] = {}
-    in_memory: list[int] = []
-    for item, source in enumerate(sources):
-        (by_file.setdefault(source, []) if _is_path(source) else in_memory).append(item)
-    fit_items(in_memory, None, threads)
-
-    def fit_file(path: PathLike) -> None:
-        try:
-            fit_items(by_file[path], read_image(path), max(1, threads // len(by_file)))
-        except OSError as error:
-            for item in by_file[path]:
-                fits.errors[item] = str(error)
-
-    # Each thread decodes and fits a file by itself, so only that many are in memory.
-    if by_file:
-        with ThreadPoolExecutor(threads) as pool:
-            list(pool.map(fit_file, by_file))
+    """Fills in those ``items`` of ``fits``."""
+    for first in range(0, len(items), _ITEMS_PER_THREAD * threads):
+        part = items[first : first + _ITEMS_PER_THREAD * threads]
+        pixels = [sources[item] for item in part]
+        fits._put(part, fit_arrays(pixels, [guesses[item] for item in part], threads))
 
 
 def fit_each(fit_item: Callable[[int], Fit], fits: Fits, threads: int) -> Fits:
@@ -78,7 +63,7 @@ def fit_each(fit_item: Callable[[int], Fit], fits: Fits, threads: int) -> Fits:
     def record(item: int) -> None:
         try:
             fits._set(item, fit_item(item))
-        except (NotFound, RuntimeError, TypeError, ValueError) as error:
+        except ITEM_ERRORS as error:
             fits.errors[item] = str(error)
 
     with ThreadPoolExecutor(threads) as pool:
@@ -86,12 +71,12 @@ def fit_each(fit_item: Callable[[int], Fit], fits: Fits, threads: int) -> Fits:
     return fits
 
 
-def _is_path(source: object) -> bool:
+def is_path(source: object) -> bool:
     return type(source) is not np.ndarray and isinstance(source, str | os.PathLike)
 
 
 def _one_for_each(images: Any, count: int) -> list[Any]:
-    if _is_path(images):
+    if is_path(images):
         return [images] * count
     if hasattr(images, "__array_interface__") or hasattr(images, "__array__"):
         images = np.asarray(images)

@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Iterable
+from concurrent.futures import Executor
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shapefit.data.images import ImageSource, read_image
+from shapefit.data.images import ImageSource, read_pixels
 from shapefit.model import Model, ModelParts
 from shapefit.results import Fit, Fits
 
@@ -39,7 +40,7 @@ class LocalModel(Model):
         if (box is None) == (start is None):
             raise ValueError(f"{type(self).__name__}.fit needs either a box or a start")
         if type(image) is not np.ndarray and isinstance(image, str | os.PathLike):
-            image = read_image(image)
+            image = read_pixels(image)
         points, score, iterations, iterates, scores = self._compiled.fit(
             image, start if box is None else box, start is None, bool(trace)
         )
@@ -54,11 +55,14 @@ class LocalModel(Model):
         boxes: Iterable[ArrayLike] | None = None,
         starts: Iterable[ArrayLike] | None = None,
         threads: int | None = None,
+        *,
+        executor: Executor | None = None,
     ) -> Fits:
         """Fit one object for each box or start, on every core.
 
         ``images`` has an array or path for each of them, or is one image for all. An item that
-        fails is marked in the result, and the rest go on.
+        fails is marked in the result, and the rest go on. Files may go to an ``executor``, of
+        ``concurrent.futures`` or a Dask client.
         """
         if boxes is None and starts is None:
             raise ValueError(f"{type(self).__name__}.fit_many needs either boxes or starts")
@@ -69,4 +73,4 @@ class LocalModel(Model):
             )
             return Fits(points, scores, iterations, errors, [None] * len(pixels))
 
-        return self._fit_batch(fit_arrays, images, boxes, starts, threads)
+        return self._fit_batch(fit_arrays, images, boxes, starts, threads, executor)

@@ -2,6 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
+from concurrent.futures import Executor
+from contextlib import suppress
 from typing import Any, ClassVar, Protocol, Self
 
 from numpy.typing import ArrayLike
@@ -10,9 +12,10 @@ from shapefit import model_file
 from shapefit._checks import check_range, thread_count
 from shapefit._progress import progress_bar
 from shapefit._types import PathLike
-from shapefit.batch import FitArrays, fit_batch, pair_items
+from shapefit.batch import FitArrays, fit_in_parts, is_path, pair_items
 from shapefit.data.dataset import Dataset, checked_names
-from shapefit.data.images import ImageSource
+from shapefit.data.images import ImageSource, read_pixels
+from shapefit.file_batch import Request, fit_files
 from shapefit.results import Fit, Fits
 from shapefit.shape.model import ShapeModel
 
@@ -104,6 +107,8 @@ class Model(ABC):
         boxes: Iterable[ArrayLike] | None = None,
         starts: Iterable[ArrayLike] | None = None,
         threads: int | None = None,
+        *,
+        executor: Executor | None = None,
     ) -> Fits: ...
 
     def _fit_batch(
@@ -113,11 +118,41 @@ class Model(ABC):
         boxes: Iterable[ArrayLike] | None,
         starts: Iterable[ArrayLike] | None,
         threads: int | None,
+        executor: Executor | None,
+        **options: Any,
     ) -> Fits:
+        """``options`` are the arguments with which `fit` does what ``fit_arrays`` does."""
         sources, guesses = pair_items(images, boxes, starts)
-        fits = self._blank_fits(len(sources))
-        fit_batch(fit_arrays, fits, sources, guesses, thread_count(threads))
+        fits, threads = self._blank_fits(len(sources)), thread_count(threads)
+        by_file: dict[PathLike, list[int]] = {}
+        in_memory: list[int] = []
+        for item, source in enumerate(sources):
+            (by_file.setdefault(source, []) if is_path(source) else in_memory).append(item)
+        if executor is not None and in_memory:
+            raise ValueError("an executor takes image files; arrays are fitted sooner without one")
+        if executor is None and len(by_file) == 1:  # Its boxes can then share the threads.
+            with suppress(OSError):
+                pixels = read_pixels(*by_file)
+                sources = [pixels if is_path(source) else source for source in sources]
+                in_memory += by_file.popitem()[1]
+        fit_in_parts(fit_arrays, fits, in_memory, sources, guesses, threads)
+        if by_file:
+            guided = boxes is not None or starts is not None
+            jobs = [
+                (path, [() if guided and guesses[i] is None else guesses[i] for i in items])
+                for path, items in by_file.items()
+            ]
+            request = Request("box" if starts is None else "start", options, options)
+            done = fit_files(self, jobs, request, threads, executor)
+            for items, some in zip(by_file.values(), done, strict=True):
+                for item, fit in zip(items, some, strict=True):
+                    fits._set(item, fit)
         return fits
+
+    def _failed_fit(self, error: str) -> Fit:
+        fit = self._blank_fits(1)[0]
+        fit.error = error
+        return fit
 
     def _blank_fits(self, count: int) -> Fits:
         fits = Fits.blank(count, self.landmarks, self.gives_confidence)

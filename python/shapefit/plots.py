@@ -1,16 +1,18 @@
-"""Pictures of fits, models and errors. Needs matplotlib: ``pip install "shapefit[plots]"``.
+"""Pictures of fits, models and errors. Needs matplotlib, of the extra ``plots``.
 
 A function with ``ax`` draws there, or on a new figure, and returns the axes. The others return a
 new figure.
 """
 
+import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shapefit._checks import check_range, float_array
+from shapefit._checks import check_range, check_tuple, float_array
+from shapefit._extras import extra
 from shapefit.bdm.model import BDM
 from shapefit.data.images import ImageSource, load_image
 from shapefit.evaluation.report import Report
@@ -39,11 +41,13 @@ def overlay(
     pixels = pixels[..., :3] if pixels.shape[2] >= 3 else pixels[..., 0]
     given, chances = (fit.points, fit.point_confidence) if isinstance(fit, Fit) else (fit, None)
     points = float_array("points", given, "landmarks", 2, finite=False)
+    truth = None if truth is None else float_array("truth", truth, *points.shape, finite=False)
     ax = _axes(ax)
+    pixels = np.where(np.isfinite(pixels), pixels, np.nan)
     lowest, highest = np.nanmin(pixels), np.nanmax(pixels)
     ax.imshow((pixels - lowest) / max(float(highest - lowest), 1e-30), cmap="gray")
     if truth is not None:
-        ends = np.stack([points, float_array("truth", truth, *points.shape, finite=False)])
+        ends = np.stack([points, truth])
         ax.plot(ends[..., 0], ends[..., 1], color="white", linewidth=1)
     chances = np.ones(len(points)) if chances is None else chances
     x, y = points.T
@@ -57,7 +61,10 @@ def shape_modes(model: Model | ShapeModel, count: int = 6, spreads: float = 2.0)
     for the largest modes. Blue is the negative end, and red the positive.
     """
     shapes = model.shape_model if isinstance(model, Model) else model
+    if not isinstance(shapes, ShapeModel):
+        raise TypeError(f"this plot needs a model or a ShapeModel, not {type(model).__name__}")
     check_range("count", count, 1, 100)
+    check_range("spreads", spreads, 0.01, 100.0)
     count = min(count, len(shapes.modes))
     if count == 0:
         raise ValueError("the shape model has no modes")
@@ -68,8 +75,7 @@ def shape_modes(model: Model | ShapeModel, count: int = 6, spreads: float = 2.0)
         ax.plot(ends[..., 0], ends[..., 1], color="0.6", linewidth=1)
         for points, colour in zip([*ends, shapes.mean], ["C0", "C3", "k"], strict=True):
             ax.plot(*points.T, ".", color=colour, markersize=4)
-        share = shapes.spreads[number] ** 2 / np.sum(shapes.spreads**2)
-        _as_picture(ax, f"Mode {number + 1}: {share:.0%}")
+        _as_picture(ax, f"Mode {number + 1}")
     row[0].invert_yaxis()
     return figure
 
@@ -98,7 +104,7 @@ def feature_map(model: BDM, first: int = 15) -> "Figure":
 def score_surface(
     model: BDM,
     image: ImageSource,
-    points: ArrayLike,
+    points: Fit | ArrayLike,
     modes: tuple[int, int] = (0, 1),
     spreads: float = 1.6,
     *,
@@ -106,6 +112,9 @@ def score_surface(
 ) -> "Axes":
     """A BDM's score while ``points`` move along two modes, in standard deviations."""
     shapes = _bdm(model).shape_model
+    check_tuple("modes", modes, 2, 2)
+    check_range("spreads", spreads, 0.01, 100.0)
+    points = points.points if isinstance(points, Fit) else points
     steps = np.linspace(-spreads, spreads, 25)
     offsets = np.zeros((len(steps), len(steps), len(shapes.bases)))
     for mode, amounts in zip(modes, np.meshgrid(steps, steps), strict=True):
@@ -123,16 +132,23 @@ def cumulative_error(
     errors: Mapping[str, Report | ArrayLike], limit: float = 5.0, *, ax: "Axes | None" = None
 ) -> "Axes":
     """For each name, the share of fits at or under each error. A failed fit is under none."""
-    ax, lines = _axes(ax), []
-    for given in errors.values():
-        values = np.sort(given.errors if isinstance(given, Report) else np.asarray(given), None)
-        shown = values[values <= limit]
+    if not isinstance(errors, Mapping):
+        raise TypeError(f"errors must map names to reports or errors, not {type(errors).__name__}")
+    check_range("limit", limit, 1e-9, 1e9)
+    curves = {
+        name: given.errors if isinstance(given, Report) else given for name, given in errors.items()
+    }
+    arrays = [
+        float_array(f"{name!r}", np.ravel(v), "n", finite=False) for name, v in curves.items()
+    ]
+    ax = _axes(ax)
+    for name, values in zip(curves, arrays, strict=True):
+        shown = np.sort(values[values <= limit])
         shares = np.arange(len(shown) + 1) / max(len(values), 1)
-        lines += ax.step(np.r_[0, shown, limit], np.r_[shares, shares[-1]], where="post")
-    # The names are set afterwards, so that none is taken for a formula or a hidden label.
-    legend = ax.legend(lines, ["name"] * len(lines), loc="lower right")
-    for text, name in zip(legend.get_texts(), errors, strict=True):
-        text.set(text=name, parse_math=False)
+        # Escaped, so that no name is taken for a formula or a hidden label.
+        label = re.sub("^_", " _", str(name).replace("$", r"\$"))
+        ax.step(np.r_[0, shown, limit], np.r_[shares, shares[-1]], where="post", label=label)
+    ax.legend(loc="lower right")
     ax.set(xlim=(0, limit), ylim=(0, 1.01), ylabel="Share of fits")
     ax.set_xlabel("Error, in % of the diagonal")
     ax.grid(alpha=0.3)
@@ -146,9 +162,9 @@ def _bdm(model: BDM) -> BDM:
 
 
 def _subplots(**options: Any) -> Any:
-    from matplotlib import pyplot
-
-    return pyplot.subplots(layout="constrained", squeeze=False, **options)
+    return extra("matplotlib.pyplot", "plots").subplots(
+        layout="constrained", squeeze=False, **options
+    )
 
 
 def _axes(ax: "Axes | None") -> "Axes":

@@ -116,6 +116,7 @@ class Fits(Sequence[Fit]):
     def _set(self, item: int, fit: Fit) -> None:
         self.points[item], self.scores[item] = fit.points, fit.score
         self.iterations[item], self.matchings[item] = fit.iterations, fit.matching
+        self.errors[item] = fit.error
         if self.confidences is not None and self.point_confidences is not None:
             self.confidences[item] = fit.confidence
             self.point_confidences[item] = fit.point_confidence

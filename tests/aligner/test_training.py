@@ -4,7 +4,7 @@ import pytest
 import shapefit as sf
 from shapefit.data.images import write_image
 from shapefit.shape.procrustes import extent, to_complex, to_points
-from support import LUMA, texture, transformed
+from support import LUMA, blobs, texture, transformed
 
 QUICK = sf.AlignerSettings(samples=1000)
 LEAST = sf.AlignerSettings(samples=200)
@@ -155,3 +155,29 @@ def test_bad_training_input_is_named(figures):
         sf.AlignerSettings(tolerance=-1)
     with pytest.raises(TypeError, match="AlignerSettings"):
         train(data, sf.BDMSettings())
+
+
+def test_training_names_the_samples_that_look_mislabelled():
+    data = blobs(30, 0)
+    shapes = data.shapes.copy()
+    shapes[4, [2, 3]] = shapes[4, [3, 2]]
+    shapes[11, 7] += 14
+    with pytest.warns(UserWarning, match="2 of 30 samples look mislabelled") as caught:
+        sf.Aligner.train(sf.Dataset(data.images, shapes), settings=sf.AlignerSettings(samples=1000))
+    assert "sample 4: the landmarks 2 and 3 seem swapped" in str(caught[0].message)
+    assert "sample 11: the landmark 7 is off" in str(caught[0].message)
+
+
+def test_boxes_of_several_detectors_each_get_their_own_start(figures, unseen):
+    def with_windows(data):
+        corners = data.boxes.reshape(-1, 2, 2)
+        windows = corners + np.diff(corners, axis=1)[..., 1:] * [[-0.5, -0.2], [0.5, 0.5]]
+        return np.hstack([data.boxes, windows.reshape(-1, 1, 4)])
+
+    train = sf.Dataset(figures.images[:50], figures.shapes[:50], with_windows(figures[:50]))
+    model = sf.Aligner.train(train, settings=sf.AlignerSettings(samples=2000))
+    assert model.info()["box_styles"] == 2
+    errors = sf.evaluate(
+        model, sf.Dataset(unseen.images, unseen.shapes, with_windows(unseen))
+    ).errors
+    assert np.median(errors[1::2]) < 1.3 * np.median(errors[::2]) < 2

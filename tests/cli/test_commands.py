@@ -1,15 +1,12 @@
-import csv
 import json
 import re
 from pathlib import Path
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
 
 import shapefit as sf
-from shapefit.cli import main
-from support import write_folder
+from support import rows, run, write_folder
 
 
 @pytest.fixture(autouse=True)
@@ -18,18 +15,12 @@ def in_scratch_folder(tmp_path, monkeypatch, unseen):
     write_folder(tmp_path / "data", unseen)
 
 
-def run(*arguments, status=0):
-    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
-    assert result.exit_code == status, result.output
-    return result
-
-
-def rows(path="out.csv"):
-    return list(csv.DictReader(Path(path).read_text(encoding="utf-8").splitlines()))
+def of_points(row):
+    return np.array(list(row.values())[list(row).index("error") + 1 :], dtype=float)
 
 
 def points(row):
-    return np.array(list(row.values())[7:], dtype=float).reshape(-1, 2)
+    return of_points(row).reshape(-1, 2)
 
 
 def test_train_then_evaluate_and_describe():
@@ -50,7 +41,7 @@ def test_fit_writes_what_python_gives(model, model_path, unseen):
     run("fit", model_path, "data", "-o", "out.csv")
     expected = model.fit_many(unseen.images, unseen.boxes[:, 0]).points
     assert np.allclose([points(row) for row in rows()], expected, atol=1e-3)
-    assert list(rows()[0])[7:9] == ["head_x", "head_y"]
+    assert list(rows()[0])[-28:-26] == ["head_x", "head_y"]
     run("fit", model_path, "data/3.png", "--box", -2, 20, 80, 140, "-o", "one.csv")
     expected = model.fit(unseen.images[3], (-2, 20, 80, 140)).points
     assert np.allclose(points(rows("one.csv")[0]), expected, atol=1e-3)
@@ -66,11 +57,11 @@ def test_an_aligner_writes_confidences_and_searches_where_it_has_no_box(
     for row, box in [(boxed, unseen.boxes[0, 0]), (searched, None)]:
         fit = aligner.fit(unseen.images[0], box, effort=2)
         expected = np.column_stack([fit.points, fit.point_confidence])
-        assert np.allclose(np.array(list(row.values())[8:], float), expected.ravel(), atol=1e-3)
+        assert np.allclose(of_points(row), expected.ravel(), atol=1e-3)
         assert float(row["confidence"]) == pytest.approx(fit.confidence, abs=1e-3)
-    assert list(boxed)[8:11] == ["head_x", "head_y", "head_confidence"]
+    assert list(boxed)[-42:-39] == ["head_x", "head_y", "head_confidence"]
     assert "cannot read" in damaged["error"]
-    assert damaged["confidence"] == damaged["head_confidence"] == ""
+    assert (damaged["confidence"], damaged["head_x"]) == ("0.000", "")
     summary = json.loads(
         run("evaluate", aligner_path, "data", "--effort", 3, "--json", status=1).stdout
     )

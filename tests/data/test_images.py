@@ -1,13 +1,13 @@
 import os
-import struct
 import sys
 
 import cv2
 import numpy as np
+import PIL.Image
 import pytest
 
 import shapefit as sf
-from support import texture
+from support import texture, with_orientation
 
 
 @pytest.mark.parametrize(
@@ -47,15 +47,28 @@ def test_padding_between_jpeg_segments_is_harmless(tmp_path):
     assert np.array_equal(*map(sf.read_image, tmp_path.iterdir()))
 
 
+@pytest.mark.parametrize(
+    ("suffix", "mode"),
+    [("png", "P"), ("png", "LA"), ("png", "1"), ("bmp", "P"), ("tif", "P"), ("jpg", "CMYK")],
+)
+def test_palettes_and_other_layouts_give_what_pillow_shows(tmp_path, suffix, mode):
+    colours = np.dstack([255 * texture((24, 32), seed, 3) for seed in range(3)]).astype(np.uint8)
+    PIL.Image.fromarray(colours).convert(mode).save(path := tmp_path / f"image.{suffix}")
+    actual = np.atleast_3d(sf.read_image(path))
+    with PIL.Image.open(path) as shown:
+        assert np.allclose(
+            actual[..., : 3 if actual.shape[2] > 2 else 1], shown.convert("RGB"), atol=2
+        )
+
+
 def jpeg():
     return cv2.imencode(".jpg", (255 * texture((64, 96))).astype(np.uint8))[1].tobytes()
 
 
 @pytest.mark.parametrize("orientation", range(1, 9))
 def test_photos_are_turned_upright_as_opencv_turns_them(tmp_path, orientation):
-    exif = b"Exif\0\0MM\0*" + struct.pack(">IHHHIHHI", 8, 1, 0x112, 3, 1, orientation, 0, 0)
     path = tmp_path / "photo.jpg"
-    path.write_bytes(b"\xff\xd8\xff\xe1" + struct.pack(">H", len(exif) + 2) + exif + jpeg()[2:])
+    path.write_bytes(with_orientation(jpeg(), orientation))
     assert np.allclose(sf.read_image(path), cv2.imread(path, cv2.IMREAD_GRAYSCALE), atol=1)
 
 

@@ -21,10 +21,8 @@ _RIDGE = 0.3
 
 def calibrate(
     shop: Workshop, cascades: Sequence[Cascade], tolerance: float | None
-) -> tuple[Calibration, Validation, float]:
-    """Takes the cascade of each fold. Also returns the share of fits that take the wrong hand."""
-    from scipy.special import expit
-
+) -> tuple[Calibration, Validation, Trials]:
+    """Takes the cascade of each fold. Also returns their fits from the training boxes."""
     count = min(shop.count // 3, _MOST_TRIALS)
 
     def run(calibration: Calibration, samples: Samples, boxes: Floats) -> Trials:
@@ -39,10 +37,9 @@ def calibrate(
     calibration = replace(calibration, presence_weights=_logistic_fit(trials.summaries, found))
 
     some = shop.rng.permutation(len(shop.boxed))[: 4 * _MOST_TRIALS]
-    trials = run(calibration, shop.boxed[some], shop.boxes[some])
-    errors, confused = trials.errors, float(shop.is_reflected(trials.shapes).mean())
-    presences = expit(trials.summaries @ calibration.presence_weights)
-    sure = float(np.clip(np.quantile(presences, 0.15), 0.99, 0.9999))
+    held_out = run(calibration, shop.boxed[some], shop.boxes[some])
+    errors = held_out.errors
+    sure = float(np.clip(np.quantile(held_out.presences, 0.15), 0.99, 0.9999))
     median = float(np.median(errors))
     tolerance = max(2 * median, 0.01) if tolerance is None else float(tolerance)
 
@@ -56,7 +53,7 @@ def calibrate(
         point_biases=point_weights[2],
         sure_presence=sure,
     )
-    return calibration, Validation(float(errors.mean()), median, tolerance), confused
+    return calibration, Validation(float(errors.mean()), median, tolerance), held_out
 
 
 def _mixed_boxes(shop: Workshop, count: int) -> tuple[Samples, Floats]:

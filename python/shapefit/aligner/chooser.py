@@ -1,4 +1,4 @@
-"""Learns to tell, from a box alone, at which rotation and in which hand a fit should start."""
+"""Learns to tell, from a box alone, its style and the object's rotation and hand."""
 
 from dataclasses import replace
 
@@ -17,8 +17,8 @@ _TURN_SPREAD = 0.3  # radians; a neighbouring rotation is nearly right
 
 def learn_choosers(shop: Workshop) -> list[Chooser | None]:
     """One for each fold and one for all samples, each ``None`` if there is nothing to choose."""
-    rotations = len(shop.placements)
-    choices = rotations * (1 + shop.two_handed)
+    placements = len(shop.placements)
+    choices = placements * (1 + shop.two_handed)
     if choices == 1:
         return [None] * (shop.fold_count + 1)
     samples = shop.draw(shop.objects, 2 * shop.count)
@@ -26,7 +26,7 @@ def learn_choosers(shop: Workshop) -> list[Chooser | None]:
     count = len(samples)
 
     # Each object is shown as if it lay in a box at a random one of the choices.
-    hands, nearest = np.divmod(shop.rng.integers(choices, size=(count, 1)), rotations)
+    hands, nearest = np.divmod(shop.rng.integers(choices, size=(count, 1)), placements)
     turn, shift, sides = shop.placements[nearest].transpose(2, 0, 1)
     twists = np.exp(1j * shop.rng.normal(0, max(shop.rotation_error, 0.1), (count, 1)))
     true_turns, true_shifts = poses(shop.mean, samples.truths)
@@ -45,6 +45,7 @@ def learn_choosers(shop: Workshop) -> list[Chooser | None]:
     frames = shop.frames(samples, turns, shifts, _core.Layout(_SIDE, _SIDE, 0))
     misses = np.angle(turn * twists / shop.placements[:, 0])
     ratings = np.exp(-0.5 * (misses / _TURN_SPREAD) ** 2)
+    ratings *= nearest // shop.rotation_count == np.arange(placements) // shop.rotation_count
     if shop.two_handed:
         ratings = np.hstack([ratings * (1 - hands), ratings * hands])
     slants = np.cos(2 * np.angle(sides))

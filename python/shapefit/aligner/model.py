@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Iterable
+from concurrent.futures import Executor
 from dataclasses import replace
 from typing import Any
 
@@ -15,8 +16,9 @@ from shapefit.aligner import training
 from shapefit.aligner.parts import Parts
 from shapefit.aligner.search import Search
 from shapefit.aligner.settings import AlignerSettings
+from shapefit.aligner.tracker import Tracker
 from shapefit.batch import fit_each
-from shapefit.data.images import ImageSource, load_image, read_image
+from shapefit.data.images import ImageSource, load_image, read_pixels
 from shapefit.lpsm.search import SearchRange
 from shapefit.model import Model
 from shapefit.results import Fit, Fits
@@ -80,7 +82,7 @@ class Aligner(Model):
         if type(effort) is not int or effort != 1:
             check_range("effort", effort, 1, _core.MAX_EFFORT)
         if type(image) is not np.ndarray and isinstance(image, str | os.PathLike):
-            image = read_image(image)
+            image = read_pixels(image)
         if box is None and start is None:
             image = load_image(image)
             start = self._search.find(image, self._scope(sizes, rotations, min_score))
@@ -103,6 +105,7 @@ class Aligner(Model):
         starts: Iterable[ArrayLike] | None = None,
         threads: int | None = None,
         *,
+        executor: Executor | None = None,
         effort: int = 1,
         sizes: ArrayLike | None = None,
         rotations: ArrayLike | None = None,
@@ -111,7 +114,8 @@ class Aligner(Model):
         """`fit` for each image, or for each box or start, on every core.
 
         One image may serve all boxes. An item that fails, or has no object, is marked in the
-        result, and the rest go on.
+        result, and the rest go on. Files may go to an ``executor``, of ``concurrent.futures`` or
+        a Dask client.
         """
         check_range("effort", effort, 1, _core.MAX_EFFORT)
         searching = boxes is None and starts is None
@@ -138,7 +142,16 @@ class Aligner(Model):
                 point_confidences=done.point_confidence,
             )
 
-        return self._fit_batch(fit_arrays, images, boxes, starts, threads)
+        options = {"effort": effort, "sizes": sizes, "rotations": rotations, "min_score": min_score}
+        return self._fit_batch(fit_arrays, images, boxes, starts, threads, executor, **options)
+
+    def tracker(
+        self, box: ArrayLike | None = None, start: ArrayLike | None = None, *, smoothing: float = 1
+    ) -> Tracker:
+        """Follows the object that is at ``box`` or ``start`` in the first frame, or else any that
+        a search finds. A ``smoothing`` of 0 leaves each frame's fit as it is.
+        """
+        return Tracker(self, box, start, smoothing)
 
     def _scope(
         self, sizes: ArrayLike | None, rotations: ArrayLike | None, min_score: float | None
@@ -150,13 +163,15 @@ class Aligner(Model):
 
     def info(self) -> dict[str, Any]:
         cascade, finder = self._parts.cascade, self._parts.finder.parts
+        rotations = len(np.unique(cascade.placements[:, 0], axis=0))
         return super().info() | {
             "cross_validated_error": round(self.cross_validated_error, 3),
             "cross_validated_median": round(self._parts.validation.median_error, 3),
             "tolerance": round(self.tolerance, 3),
             "resolutions": [round(level.layout.size) for level in cascade.levels],
             "levels_at_effort_1": cascade.usual_levels,
-            "start_rotations": len(cascade.placements),
+            "start_rotations": rotations,
+            "box_styles": len(cascade.placements) // rotations,
             "both_hands": cascade.two_handed,
             "mirror": None if cascade.mirror is None else cascade.mirror.tolist(),
             "sizes": [round(finder.smallest), round(finder.largest)],

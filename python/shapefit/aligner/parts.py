@@ -136,7 +136,7 @@ class Cascade:
     """All that a fit from a box or a start needs."""
 
     mean: Floats  # centred, with a diagonal of 1
-    placements: Floats  # (rotations, 3, 2); see learn_placements
+    placements: Floats  # (styles * rotations, 3, 2); see learn_placements
     two_handed: bool
     mirror: Ints | None
     chooser: Chooser | None

@@ -17,9 +17,11 @@ from shapefit.aligner.finder import learn_finder
 from shapefit.aligner.parts import Calibration, Cascade, Level, Parts, Validation
 from shapefit.aligner.samples import mirrored
 from shapefit.aligner.settings import AlignerSettings
+from shapefit.aligner.suspects import warn_of_suspects
 from shapefit.aligner.symmetry import find_mirror
+from shapefit.aligner.trials import Trials
 from shapefit.aligner.workshop import Workshop, set_up
-from shapefit.data.dataset import Dataset
+from shapefit.data.dataset import Dataset, LabelWarning
 from shapefit.shape.hands import reflected_shapes
 from shapefit.shape.model import ShapeModel
 from shapefit.shape.procrustes import check_shapes, to_points
@@ -63,15 +65,18 @@ def train(
 
         levels = steps.learn_levels(shop)
         judged = partial(_judged, levels=levels, mirror=mirror, tolerance=settings.tolerance)
-        cascade, validation, confused = judged(replace(shop, advance=advance))
+        cascade, validation, trials = judged(replace(shop, advance=advance))
         # Trying both hands must put more fits right than it puts wrong.
-        if confused > flipped.mean() / 2:
-            cascade, validation, _ = judged(replace(shop, two_handed=False, advance=lambda: None))
+        if shop.is_reflected(trials.shapes).mean() > flipped.mean() / 2:
+            cascade, validation, trials = judged(
+                replace(shop, two_handed=False, advance=lambda: None)
+            )
         advance_step()
         finder = learn_finder(shop, regions, shapes.hands[0], seed)
         advance_step()
     if flipped.any() and not cascade.two_handed:
         _warn_of_swapped_sides(data, np.flatnonzero(flipped))
+    warn_of_suspects(data, shop.mean, trials)
     return Parts(model, cascade, finder, validation)
 
 
@@ -80,8 +85,8 @@ def _judged(
     levels: tuple[list[tuple[Level, ...]], int],
     mirror: Ints | None,
     tolerance: float | None,
-) -> tuple[Cascade, Validation, float]:
-    """Adds the chooser and the judge. Also returns the share of fits that take the wrong hand."""
+) -> tuple[Cascade, Validation, Trials]:
+    """Adds the chooser and the judge. Also returns the held-out fits from the training boxes."""
     by_fold, usual_levels = levels
     judged = by_fold[-1][steps.JUDGED_LEVELS - 1]
     learned = zip(by_fold, learn_choosers(shop), scoring.learn_looks(shop, judged), strict=True)
@@ -103,8 +108,8 @@ def _judged(
     ]
     scores = scoring.learn_scores(shop, [one.compile() for one in cascades[:-1]], judged.layout)
     cascades = [replace(one, score=score) for one, score in zip(cascades, scores, strict=True)]
-    calibration, validation, confused = calibrate(shop, cascades[:-1], tolerance)
-    return replace(cascades[-1], calibration=calibration), validation, confused
+    calibration, validation, trials = calibrate(shop, cascades[:-1], tolerance)
+    return replace(cascades[-1], calibration=calibration), validation, trials
 
 
 def _warn_of_swapped_sides(data: Dataset, samples: Ints) -> None:
@@ -113,6 +118,7 @@ def _warn_of_swapped_sides(data: Dataset, samples: Ints) -> None:
         f"{len(samples)} of {len(data)} shapes are reflections of the others, but their pictures "
         "do not show it. Their left and right are probably swapped; fits follow the others: "
         + named,
+        LabelWarning,
         stacklevel=4,
     )
 

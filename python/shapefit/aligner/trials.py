@@ -17,6 +17,7 @@ from shapefit.shape.procrustes import poses, to_complex
 class Trials:
     samples: Samples
     shapes: Complexes
+    presences: Floats
     summaries: Floats
     signs: Floats  # (trials, landmarks, SIGNS)
 
@@ -34,7 +35,7 @@ def run_trials(
 ) -> Trials:
     """``guesses`` are boxes or starts. Those that miss their region are left out."""
     shapes = np.full(samples.truths.shape, np.nan, complex)
-    summaries = np.zeros((len(samples), SUMMARY))
+    presences, summaries = np.zeros(len(samples)), np.zeros((len(samples), SUMMARY))
     signs = np.zeros((*shapes.shape, SIGNS), np.float32)
     for fold, model in enumerate(models):
         chosen = np.flatnonzero(samples.folds == fold)
@@ -43,9 +44,10 @@ def run_trials(
             images, list(guesses[chosen]), guesses.ndim == 2, effort, shop.threads, with_signs=True
         )
         shapes[chosen], summaries[chosen] = to_complex(batch.points), batch.summaries
+        presences[chosen] = batch.presence
         signs[chosen] = batch.signs.reshape(len(chosen), *signs.shape[1:])
     done = ~np.isnan(shapes[:, 0])
-    return Trials(samples[done], shapes[done], summaries[done], signs[done])
+    return Trials(samples[done], shapes[done], presences[done], summaries[done], signs[done])
 
 
 def unmirrored(samples: Samples) -> Samples:

@@ -15,7 +15,7 @@ from shapefit.aligner.samples import FOLDS, Samples, assign_folds, samples_of, u
 from shapefit.aligner.settings import AlignerSettings
 from shapefit.data.dataset import Dataset
 from shapefit.shape.model import ShapeModel
-from shapefit.shape.placement import learn_placements, start_rotations
+from shapefit.shape.placement import box_styles, learn_placements, start_rotations
 from shapefit.shape.procrustes import diagonal, poses, to_complex, to_points
 from shapefit.training.decoys import decoys
 from shapefit.training.regions import Regions
@@ -40,7 +40,8 @@ class Workshop:
     boxed: Samples  # one for each training box
     boxes: Floats
     backdrops: Samples  # wider views
-    placements: Complexes
+    placements: Complexes  # each rotation, for one style of box after another
+    rotation_count: int
     two_handed: bool
     rotation_error: float  # of a start from a box
     group_count: int
@@ -55,14 +56,19 @@ class Workshop:
 
     @cached_property
     def box_starts(self) -> Complexes:
-        """The mean shape in each training box, at the rotation that is nearest to the truth."""
+        """The mean shape in each training box, at the placement that is nearest to the truth."""
         turns = poses(self.mean, self.boxed.truths)[0]
-        nearest = _nearest_rotations(turns, self.placements)
-        in_boxes = [
-            _core.pose_in_box(self.placements[rotation].tolist(), box, self.images[region])
-            for region, box, rotation in zip(self.boxed.regions, self.boxes, nearest, strict=True)
-        ]
-        return np.array([turn * self.mean + shift for turn, shift in in_boxes])
+        by_style = self.placements.reshape(-1, self.rotation_count, 3)
+        nearest = by_style[:, _nearest_rotations(turns, by_style[0])].transpose(1, 0, 2).tolist()
+        in_boxes = np.array(
+            [
+                [_core.pose_in_box(style, box, self.images[region]) for style in styles]
+                for region, box, styles in zip(self.boxed.regions, self.boxes, nearest, strict=True)
+            ]
+        )
+        starts = in_boxes[..., :1] * self.mean + in_boxes[..., 1:]
+        best = np.linalg.norm(starts - self.boxed.truths[:, None], axis=2).argmin(axis=1)
+        return np.asarray(starts[np.arange(len(starts)), best])
 
     @cached_property
     def box_errors(self) -> tuple[float, float]:
@@ -147,7 +153,12 @@ def set_up(
     objects = samples_of(near, 0, *labels) + plain[np.setdiff1d(np.arange(len(data)), bordered)]
 
     rotations, rotation_error = start_rotations(model.mean, shapes.hands[0])
-    placements = learn_placements(model.mean, shapes.hands[0], shapes.boxes, rotations)
+    placements = np.vstack(
+        [
+            learn_placements(model.mean, shapes.hands[0], shapes.boxes[:, columns], rotations)
+            for columns in box_styles(model.mean, shapes.hands[0], shapes.boxes)
+        ]
+    )
     owners, corners = _boxes(
         shapes, data.boxes is not None, to_complex(model.mean), placements, rng
     )
@@ -168,6 +179,7 @@ def set_up(
         boxes=to_points(np.array(boxes)).reshape(-1, 4),
         backdrops=backdrops,
         placements=placements,
+        rotation_count=len(rotations),
         two_handed=two_handed,
         # The chooser sometimes picks a neighbour of the right rotation.
         rotation_error=max(rotation_error, 0.22 * (len(rotations) > 1)),

@@ -1,14 +1,17 @@
 """The ``shapefit`` command."""
 
+import warnings
 from typing import Any
 
 import click
 
 from shapefit import __version__
+from shapefit.cli.convert import convert
 from shapefit.cli.demo import demo
 from shapefit.cli.evaluate import evaluate
 from shapefit.cli.fit import fit
 from shapefit.cli.info import info
+from shapefit.cli.track import track
 from shapefit.cli.train import train
 
 
@@ -17,14 +20,20 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with warnings.catch_warnings(action="always", category=UserWarning):
+                warnings.showwarning = _show_warning
+                return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly on this one
-        except (OSError, ValueError) as error:
+        except (ModuleNotFoundError, OSError, ValueError) as error:
             raise click.ClickException(str(error)) from error
 
 
-@click.group(cls=_Commands, commands=[demo, train, fit, evaluate, info])
+def _show_warning(message: Warning | str, *place: Any, **more: Any) -> None:
+    click.echo(f"Warning: {message}", err=True)
+
+
+@click.group(cls=_Commands, commands=[demo, train, fit, track, evaluate, convert, info])
 @click.version_option(__version__, prog_name="shapefit")
 def main() -> None:
     """Learn an object's landmarks from labelled pictures, and fit them in new ones."""

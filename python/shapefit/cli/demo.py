@@ -2,6 +2,7 @@
 
 import itertools
 import time
+import warnings
 from pathlib import Path
 
 import click
@@ -11,6 +12,7 @@ from shapefit import _core
 from shapefit._types import Floats, Image
 from shapefit.aligner.model import Aligner
 from shapefit.cli import options
+from shapefit.data.dataset import LabelWarning
 from shapefit.data.drawing import stroke, to_uint8
 from shapefit.data.images import load_image, write_image
 from shapefit.data.synthetic import SKELETON, walking_figures
@@ -44,7 +46,8 @@ def demo(output: Path | None, seed: int, threads: int | None, progress: bool, fo
 
     data = walking_figures(_TRAINING + _UNSEEN, seed)
     began = time.perf_counter()
-    model = Aligner.train(data[:_TRAINING], seed, threads, progress=progress)
+    with warnings.catch_warnings(action="ignore", category=LabelWarning):  # They are exact.
+        model = Aligner.train(data[:_TRAINING], seed, threads, progress=progress)
     click.echo(f"Trained on {_TRAINING} drawn figures in {time.perf_counter() - began:.1f} s")
 
     unseen = data[_TRAINING:]

@@ -1,191 +1,159 @@
 """``shapefit fit``."""
 
-import csv
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
 import click
-import numpy as np
 
-from shapefit._files import replacing
+from shapefit._checks import thread_count
+from shapefit._extras import extra
 from shapefit._progress import progress_bar
-from shapefit.cli import options
-from shapefit.data.boxes import Box, read_boxes
-from shapefit.data.folder import find_file
-from shapefit.data.images import list_images
+from shapefit.cli import fit_inputs, options
+from shapefit.cli.running import INTERRUPTED, gentle_stop
+from shapefit.data.annotations import OUR_VIEW, Box, Record, View
+from shapefit.data.views import in_view
+from shapefit.data.writing import format_of, view_for, write_records, write_stream
+from shapefit.evaluation.review import Review
+from shapefit.file_batch import Request, fit_files
 from shapefit.loading import load
 from shapefit.lpsm.model import LPSM
-from shapefit.results import Fit, Fits
-
-_IMAGES_PER_BATCH = 128
+from shapefit.model import Model
+from shapefit.results import Fit
 
 
 @click.command()
-@click.argument("model", type=options.EXISTING_FILE)
+@options.model_argument
 @click.argument("images", type=options.EXISTING, nargs=-1, required=True)
-@click.option("-o", "--output", type=options.NEW_FILE, required=True, help="The CSV file to write.")
+@click.option("-o", "--output", type=click.Path(path_type=Path), help="Default: print CSV.")
+@options.format_option
+@options.report_option
 @click.option(
     "--boxes",
     "boxes_file",
     type=options.EXISTING_FILE,
-    help="A CSV file with the columns image, x0, y0, x1, y1. Default: boxes.csv beside the images.",
+    help="A CSV file with the columns image, x0, y0, x1, y1, or any annotations with boxes. "
+    "Default: boxes.csv beside the images.",
 )
 @click.option("--box", type=float, nargs=4, metavar="X0 Y0 X1 Y1", help="One box for every image.")
 @options.search_option
-@click.option(
-    "--sizes",
-    type=float,
-    nargs=2,
-    metavar="MIN MAX",
-    help="The object's diagonal in pixels, for a search.",
-)
-@click.option(
-    "--rotations",
-    type=float,
-    nargs=2,
-    metavar="MIN MAX",
-    help="Its rotation in degrees, for a search.",
-)
-@click.option("--min-score", type=float, help="A lower score is no object, in a search.")
+@options.scope_options
 @options.effort_option
+@click.option("--scale", type=float, help="The length of a pixel, for SCALE= or the scale column.")
+@click.option(
+    "--template", type=options.EXISTING_FILE, help="A TPS or CSV file with the ids and scales."
+)
+@options.output_exif_option
+@click.option("--scheduler", metavar="ADDRESS", help="Fit on this Dask scheduler's workers.")
 @options.threads_option
 @options.progress_option
 @options.force_option
 def fit(
     model: Path,
     images: tuple[Path, ...],
-    output: Path,
+    output: Path | None,
+    kind: str | None,
+    page: Path | None,
     boxes_file: Path | None,
     box: Box | None,
     search: bool,
-    sizes: tuple[float, float] | None,
-    rotations: tuple[float, float] | None,
-    min_score: float | None,
+    scope: dict[str, Any],
     effort: int | None,
+    scale: float | None,
+    template: Path | None,
+    output_exif: str | None,
+    scheduler: str | None,
     threads: int | None,
     progress: bool,
     force: bool,
 ) -> None:
-    """Fit MODEL to IMAGES (files or folders), and write a row for each box.
+    """Fit MODEL (a file, body or face) to IMAGES (files or folders).
 
     An Aligner or LPSM searches the images that have no box. An image that cannot be fitted is
-    reported, the rest are done, and the exit status is 1.
+    reported, the rest are done, and the exit status is 1. Ctrl-C keeps what is finished.
     """
-    search = search or bool(sizes)
+    search = search or "sizes" in scope
     if sum(map(bool, (box, boxes_file, search))) > 1:
         raise click.UsageError(
             "give only one of --box, --boxes and --search (which --sizes implies)"
         )
+    if scale is not None and not 0 < scale < float("inf"):
+        raise click.BadParameter("it must be a positive number", param_hint="--scale")
+    kind = format_of(output, kind) if output else kind or "csv"
+    if kind == "pts" and not output:
+        raise click.UsageError("--format pts needs a folder, with -o")
     loaded = load(model)
-    given_scope = {"sizes": sizes, "rotations": rotations, "min_score": min_score}
-    scope: dict[str, Any] = {
-        name: value for name, value in given_scope.items() if value is not None
-    }
     if (search or scope) and not loaded.searches:
         raise ValueError(f"{model} needs boxes; the options of a search are for an Aligner or LPSM")
-    files = _image_files(images)
-    tables = {} if box or search else _box_tables(files, boxes_file, not loaded.searches)
-    boxes = {file: [box] if box else [] for file in files}
-    for table, covered in tables.items():
-        boxes.update(zip(covered, read_boxes(table, covered), strict=True))
-    options.check_output(output, force, [model, *files, *tables])
-    from_boxes = partial(loaded.fit_many, threads=threads, **options.effort_for(loaded, effort))
-    from_nothing = partial(from_boxes, **scope) if loaded.searches else None
-    if isinstance(loaded, LPSM):  # It searches within a box too.
-        from_boxes = partial(from_boxes, **scope)
-    elif scope and all(boxes.values()):
+    files = fit_inputs.image_files(images)
+    tables = {} if box or search else fit_inputs.box_tables(files, boxes_file, not loaded.searches)
+    objects = fit_inputs.objects_in(files, tables, box, given=boxes_file is not None)
+    fit_inputs.add_scales(objects, scale, template)
+    request = _request(loaded, options.effort_for(loaded, effort), scope, objects.values())
+    inputs = [model, *files, *tables, *filter(None, [template])]
+    options.check_outputs([page, None if kind == "pts" else output], force, inputs)
+    if output and kind == "pts":
+        options.check_annotation_output(output, kind, force, inputs)
+        if output.suffix.lower() == ".pts" and sum(map(len, objects.values())) > 1:
+            raise ValueError(f"{output} can hold one object; give a folder, with --format pts")
+
+    view, review, counts = view_for(kind, output_exif), Review(loaded), Counter[bool]()
+    with ExitStack() as stack:
+        client = scheduler and stack.enter_context(extra("distributed", "dask").Client(scheduler))
+        is_stopped = stack.enter_context(gentle_stop())
+        advance = stack.enter_context(progress_bar("Fitting", len(files), progress))
+        jobs = [
+            (file, [record.boxes[0] if record.boxes else None for record in records])
+            for file, records in objects.items()
+        ]
+        done = fit_files(loaded, jobs, request, thread_count(threads), client or None)
+        stack.enter_context(closing(done))
+
+        def results() -> Iterator[Record]:
+            for file, fits in zip(files, done, strict=True):
+                for record, result in zip(objects.pop(file), fits, strict=True):
+                    counts[result.found] += 1
+                    if result.error:
+                        click.echo(f"{click.format_filename(file)}: {result.error}", err=True)
+                    if page:
+                        review.add(file, result)
+                    yield _filled(record, file, result, view)
+                advance()
+                if is_stopped():
+                    return
+
+        if output:
+            write_records(output, kind, results(), loaded.names, loaded.landmarks, live=True)
+        else:
+            write_stream(sys.stdout, kind, results(), loaded.names, loaded.landmarks)
+    summary = f"{counts[True]} fitted, {counts[False]} failed"
+    summary += f"; stopped with {len(objects)} images left" * bool(objects)
+    click.echo(f"Wrote {output}: {summary}" if output else summary, err=not output)
+    if page:
+        review.write(page, thread_count(threads))
+    if objects or counts[False]:
+        raise SystemExit(INTERRUPTED if objects else 1)
+
+
+def _request(
+    model: Model, settings: dict[str, Any], scope: dict[str, Any], objects: Iterable[list[Record]]
+) -> Request:
+    if scope:  # A bad range is refused once, not for each image.
+        model.fit_many([], **scope)
+    if isinstance(model, LPSM):  # It searches within a box too.
+        return Request("box", settings | scope, settings | scope)
+    if scope and all(records[0].boxes for records in objects):
         raise ValueError("every image has a box, so the options of a search need --search")
-
-    names = loaded.names or range(loaded.landmarks)
-    confidence = ["confidence"] * loaded.gives_confidence
-    header = ["image", "x0", "y0", "x1", "y1", "score", *confidence, "error"]
-    header += [_as_text(f"{name}_{part}") for name in names for part in ["x", "y", *confidence]]
-    fitted = failed = 0
-    with (
-        replacing(output) as temporary,
-        temporary.open("w", newline="", encoding="utf-8", errors="surrogateescape") as stream,
-        progress_bar(
-            "Fitting", sum(len(found) or 1 for found in boxes.values()), progress
-        ) as advance,
-    ):
-        writer = csv.writer(stream)
-        writer.writerow(header)
-        for file, given, result in _fit_files(from_boxes, from_nothing, boxes):
-            row = [_as_text(str(file)), *(given or [""] * 4)]
-            if isinstance(result, str):
-                click.echo(f"{click.format_filename(file)}: {result}", err=True)
-                row += ["", *[""] * len(confidence), result]
-                row += [""] * (len(header) - len(row))
-                failed += 1
-            else:
-                row += _cells(result)
-                fitted += 1
-            writer.writerow(row)
-            advance()
-    click.echo(f"Wrote {output}: {fitted} fitted, {failed} failed")
-    if failed:
-        raise SystemExit(1)
+    return Request("box", settings, settings | scope)
 
 
-def _cells(result: Fit) -> list[str]:
-    figures, points = [result.score], result.points
-    if result.confidence is not None and result.point_confidence is not None:
-        figures.append(result.confidence)
-        points = np.column_stack([points, result.point_confidence])
-    return [*map("{:.3f}".format, figures), "", *map("{:.3f}".format, points.ravel().tolist())]
-
-
-def _image_files(paths: Sequence[Path]) -> list[Path]:
-    files = [file for path in paths for file in (list_images(path) if path.is_dir() else [path])]
-    if not files:
-        raise ValueError(f"there are no images in {', '.join(map(str, paths))}")
-    return list(dict.fromkeys(files))
-
-
-def _box_tables(files: list[Path], given: Path | None, required: bool) -> dict[Path, list[Path]]:
-    """Each file of boxes, and the images that it serves."""
-    if given:
-        return {given: files}
-    tables = {}
-    for folder in dict.fromkeys(file.parent for file in files):
-        table = find_file(folder, "boxes.csv")
-        if table is not None:
-            tables[table] = [file for file in files if file.parent == folder]
-        elif required:
-            raise ValueError(
-                f"this model needs boxes, but {folder} has no boxes.csv; see --boxes, --box"
-            )
-    return tables
-
-
-def _fit_files(
-    from_boxes: Callable[..., Fits],
-    from_nothing: Callable[..., Fits] | None,
-    boxes: dict[Path, list[Box]],
-) -> Iterator[tuple[Path, Box | None, Fit | str]]:
-    """Each image and box, with the fit or the reason why there is none."""
-    files = list(boxes)
-    for first in range(0, len(files), _IMAGES_PER_BATCH):
-        batch = files[first : first + _IMAGES_PER_BATCH]
-        images = [file for file in batch for _ in boxes[file]]
-        all_boxes = [box for file in batch for box in boxes[file]]
-        boxed = iter(from_boxes(images, all_boxes) if images else ())
-        searched = iter(
-            from_nothing([file for file in batch if not boxes[file]]) if from_nothing else ()
-        )
-        for file in batch:
-            given: Sequence[Box | None] = boxes[file] or (None,)
-            for box in given:
-                result = next(boxed if box else searched, None)
-                yield (
-                    file,
-                    box,
-                    "the image has no box" if result is None else result.error or result,
-                )
-
-
-def _as_text(cell: str) -> str:
-    """Keep a spreadsheet from running a name as a formula."""
-    return "'" + cell if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+def _filled(record: Record, file: Path, result: Fit, view: View) -> Record:
+    record.image, record.path, record.size, record.fit = str(file), file, None, result
+    record.points = result.points.round(3)
+    if view == OUR_VIEW:
+        return record
+    # A failed fit has no points to move, and its picture may be unreadable.
+    return in_view(record, OUR_VIEW, view, height=None if result.found else 0)

@@ -9,27 +9,35 @@ import numpy as np
 
 from shapefit import __version__, _core
 from shapefit.cli import options
-from shapefit.data.folder import read_dataset
-from shapefit.data.pts import read_pts
-from shapefit.loading import load
+from shapefit.data.annotations import Annotations
+from shapefit.data.reading import SUFFIXES, read_annotations, read_file
+from shapefit.data.text import at, one_line
+from shapefit.loading import PRETRAINED, load
 
 
 @click.command()
-@click.argument("file", type=options.EXISTING, required=False)
+@click.argument("file", type=click.Path(path_type=Path), required=False)
+@options.category_option
+@options.curves_option
 @options.json_option
-def info(file: Path | None, as_json: bool) -> None:
-    """Describe this installation, or FILE: a model, a labelled folder or a .pts file."""
-    facts = _installation() if file is None else _describe(file)
+def info(file: Path | None, category: tuple[str, ...], curves: bool, as_json: bool) -> None:
+    """Describe this installation, or FILE: a model, or annotations without their pictures."""
+    if file is None:
+        facts = _installation()
+    elif file.is_dir() or file.suffix.lower() in SUFFIXES:
+        facts = _describe(read_annotations(file, category, curves))
+    else:
+        facts = load(file if file.exists() else PRETRAINED.get(str(file), file)).info()
     if as_json:
         click.echo(json.dumps(facts, indent=1))
         return
     for key, value in facts.items():
-        click.echo(f"{key.replace('_', ' ')}: {_readable(value)}")
+        click.echo(one_line(f"{key.replace('_', ' ')}: {_readable(value)}"))
 
 
 def _readable(value: object) -> str:
     if isinstance(value, list | tuple):
-        return ", ".join(map(str, value))
+        return ", ".join(map(str, value)) or "none"
     if value is None or isinstance(value, bool):
         return "yes" if value else "no"
     return str(value)
@@ -45,22 +53,23 @@ def _installation() -> dict[str, Any]:
     }
 
 
-def _describe(path: Path) -> dict[str, Any]:
-    if path.is_dir():
-        data = read_dataset(path)
-        return _count(data.shapes) | {
-            "boxes": 0 if data.boxes is None else int(np.isfinite(data.boxes[..., 0]).sum()),
-            "mirror": data.mirror is not None,
-            "names": data.names,
-        }
-    if path.suffix.lower() == ".pts":
-        return _count(read_pts(path)[None])
-    return load(path).info()
-
-
-def _count(shapes: np.ndarray[Any, Any]) -> dict[str, Any]:
+def _describe(annotations: Annotations) -> dict[str, Any]:
+    objects = [record for record in annotations.records if record.is_labelled]
+    boxed = annotations.records
+    if annotations.box_file:
+        with at(annotations.box_file):
+            boxed = read_file(annotations.box_file).records
     return {
-        "objects": len(shapes),
-        "landmarks": shapes.shape[1],
-        "missing_landmarks": int(np.isnan(shapes).any(axis=2).sum()),
+        "format": annotations.format,
+        "objects": len(objects),
+        "landmarks": annotations.landmarks,
+        "images": len({record.image for record in objects} - {""}),
+        "unlabelled": len(annotations.records) - len(objects),
+        "missing_landmarks": sum(int(np.isnan(record.points[:, 0]).sum()) for record in objects),
+        "curve_points": sum(len(curve) for one in annotations.records for curve in one.curves),
+        "boxes": sum(len(record.boxes) for record in boxed),
+        "scales": sum(record.scale is not None for record in objects),
+        "y_axis": annotations.view.y_axis or "not stated",
+        "categories": annotations.categories,
+        "names": annotations.names,
     }

@@ -1,7 +1,6 @@
 """``shapefit train``."""
 
 import time
-import warnings
 from pathlib import Path
 
 import click
@@ -9,7 +8,7 @@ import click
 from shapefit.aligner.model import Aligner
 from shapefit.aligner.settings import AlignerSettings
 from shapefit.cli import options
-from shapefit.data.folder import dataset_files, read_dataset
+from shapefit.data.labelled import Reading
 from shapefit.loading import KINDS
 
 
@@ -29,6 +28,7 @@ from shapefit.loading import KINDS
     help="The error that an Aligner's confidence counts as right, in % of the object's diagonal. "
     "Default: twice the cross-validated median error.",
 )
+@options.reading_options
 @options.seed_option
 @options.threads_option
 @options.progress_option
@@ -39,12 +39,13 @@ def train(
     method: str,
     preset: str,
     tolerance: float | None,
+    reading: Reading,
     seed: int,
     threads: int | None,
     progress: bool,
     force: bool,
 ) -> None:
-    """Train a model on DATA, a folder of images and .pts files."""
+    """Train a model on DATA, a file of annotations or a labelled folder."""
     settings_type, settings = KINDS[method].settings_type, None
     if preset == "paper":
         if not hasattr(settings_type, "paper"):
@@ -54,13 +55,11 @@ def train(
         if method != Aligner.kind:
             raise click.UsageError("--tolerance is for an Aligner, which alone gives confidences")
         settings = AlignerSettings(tolerance=tolerance)
-    dataset = read_dataset(data)
-    options.check_output(output, force, dataset_files(data))
+    annotations = reading.open(data)
+    dataset = reading.dataset(annotations)
+    options.check_output(output, force, annotations.inputs)
     began = time.perf_counter()
-    with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
-        model = KINDS[method].train(dataset, seed, threads, settings=settings, progress=progress)
-    for warning in caught:
-        click.echo(f"Warning: {warning.message}", err=True)
+    model = KINDS[method].train(dataset, seed, threads, settings=settings, progress=progress)
     model.save(output)
     click.echo(
         f"Trained on {len(dataset)} shapes of {model.landmarks} landmarks "

@@ -14,6 +14,10 @@ from shapefit.data.images import ImageSource, load_image
 MAX_LANDMARKS = 2000
 
 
+class LabelWarning(UserWarning):
+    """Some of a dataset's labels look wrong, or were left out."""
+
+
 class Dataset:
     """Pictures of one kind of object, each with its landmarks.
 

@@ -2,15 +2,18 @@
 
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from shapefit import _core
 from shapefit._files import replacing
-from shapefit._types import Image, PathLike
+from shapefit._types import Floats, Image, PathLike
+from shapefit.data.text import natural_order
 
 ImageSource: TypeAlias = ArrayLike | PathLike
 
@@ -21,6 +24,7 @@ MAX_PIXELS = 500_000_000
 
 # For each EXIF orientation: whether to swap the axes, then the steps along rows and columns.
 _UPRIGHT = {
+    1: (False, 1, 1),
     2: (False, 1, -1),
     3: (False, -1, -1),
     4: (False, -1, 1),
@@ -31,25 +35,39 @@ _UPRIGHT = {
 }
 
 
+class Header(NamedTuple):
+    """A picture's sides as it is stored, and its EXIF orientation."""
+
+    width: int
+    height: int
+    orientation: int
+
+    def size(self, upright: bool) -> tuple[int, int]:
+        swapped = upright and _UPRIGHT[self.orientation][0]
+        return (self.height, self.width) if swapped else (self.width, self.height)
+
+    def to_upright(self, points: Floats) -> Floats:
+        return self._flipped(points[:, ::-1] if _UPRIGHT[self.orientation][0] else points)
+
+    def to_stored(self, points: Floats) -> Floats:
+        return self._flipped(points)[:, :: -1 if _UPRIGHT[self.orientation][0] else 1]
+
+    def _flipped(self, points: Floats) -> Floats:
+        _, down, across = _UPRIGHT[self.orientation]
+        return np.where([across < 0, down < 0], np.subtract(self.size(True), 1) - points, points)
+
+
 def read_image(path: PathLike) -> Image:
     """Read a file at its full bit depth, turned upright as its EXIF orientation says.
 
     Returns ``(height, width)`` for grey, else ``(height, width, channels)`` in RGB order.
     """
-    import OpenImageIO as oiio
+    return np.ascontiguousarray(read_pixels(path))
 
-    if not Path(path).is_file():
-        raise FileNotFoundError(f"cannot read the image {path}: there is no such file")
-    if re.search("[\ud800-\udfff]", os.fspath(path)):
-        raise OSError(
-            f"cannot read the image {os.fspath(path)!a}: its name is not UTF-8; rename it"
-        )
-    config = oiio.ImageSpec()
-    config.attribute("oiio:UnassociatedAlpha", 1)
-    reader = oiio.ImageInput.open(os.fspath(path), config)
-    if reader is None:
-        raise OSError(f"cannot read the image {path}: {oiio.geterror()}")
-    try:
+
+def read_pixels(path: PathLike) -> Image:
+    """`read_image`, with any strides."""
+    with _opened(path) as reader:
         spec = reader.spec()
         if spec.image_pixels() > MAX_PIXELS:
             raise OSError(
@@ -61,19 +79,51 @@ def read_image(path: PathLike) -> Image:
         faults = [line for line in reader.geterror().splitlines() if "extraneous bytes" not in line]
         if pixels is None or faults:
             raise OSError(f"cannot read the image {path}: {'; '.join(faults)}")
-        swap, down, across = _UPRIGHT.get(spec.get_int_attribute("Orientation"), (False, 1, 1))
-    finally:
-        reader.close()
+        swap, down, across = _UPRIGHT[_orientation(spec)]
     pixels = (pixels.swapaxes(0, 1) if swap else pixels)[::down, ::across]
-    return np.ascontiguousarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels)
+    return np.asarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels)
 
 
-def write_image(path: PathLike, image: Image) -> None:
+def read_header(path: PathLike) -> Header:
+    with _opened(path) as reader:
+        spec = reader.spec()
+        return Header(spec.width, spec.height, _orientation(spec))
+
+
+@contextmanager
+def _opened(path: PathLike) -> Iterator[Any]:
+    import OpenImageIO as oiio
+
+    name = os.fspath(path)
+    if not os.path.isfile(name):  # noqa: PTH113
+        raise FileNotFoundError(f"cannot read the image {path}: there is no such file")
+    if re.search("[\ud800-\udfff]", name):
+        raise OSError(f"cannot read the image {name!a}: its name is not UTF-8; rename it")
+    config = oiio.ImageSpec()
+    config.attribute("oiio:UnassociatedAlpha", 1)
+    reader = oiio.ImageInput.open(name, config)
+    if reader is None:
+        raise OSError(f"cannot read the image {path}: {oiio.geterror()}")
+    try:
+        yield reader
+    finally:
+        reader.geterror()  # else the library prints what nobody has fetched
+        reader.close()
+
+
+def _orientation(spec: Any) -> int:
+    orientation = int(spec.get_int_attribute("Orientation"))
+    return orientation if orientation in _UPRIGHT else 1
+
+
+def write_image(path: PathLike, image: Image, quality: int = 95) -> None:
     """Write ``(height, width[, channels])`` in the format that the path's suffix names."""
     import OpenImageIO as oiio
 
     with replacing(path) as temporary:
         buffer = oiio.ImageBuf(np.ascontiguousarray(np.atleast_3d(image)))
+        if Path(path).suffix.lower() in (".jpg", ".jpeg"):
+            buffer.specmod().attribute("Compression", f"jpeg:{quality}")
         if not buffer.write(str(temporary)):
             raise OSError(f"cannot write the image {path}: {buffer.geterror()}")
 
@@ -81,15 +131,12 @@ def write_image(path: PathLike, image: Image) -> None:
 def load_image(source: ImageSource) -> Image:
     """An array that the core can read, from an array or a path."""
     if isinstance(source, str | os.PathLike):
-        source = read_image(source)
+        source = read_pixels(source)
     return _core.checked_image(source)
 
 
 def list_images(folder: Path) -> list[Path]:
     """The image files in a folder, hidden ones aside, with 2.png before 10.png."""
     images = (path for path in folder.iterdir() if path.suffix.lower() in IMAGE_SUFFIXES)
-    return sorted((path for path in images if not path.name.startswith(".")), key=_natural_order)
-
-
-def _natural_order(path: Path) -> tuple[str, str]:
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.name.casefold()), path.name
+    visible = (path for path in images if not path.name.startswith("."))
+    return sorted(visible, key=lambda path: natural_order(path.name))

@@ -1,20 +1,96 @@
 """What the readers of text files share."""
 
+import json
+import math
+import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 MAX_TEXT_BYTES = 256 * 2**20
 
+_MISSING = frozenset(["", "na", "n/a", "#n/a", "null", "none", "?"])
+
 
 def folded(name: str) -> str:
-    """A file name without the differences in case and accent coding that systems bring in."""
+    """A name without the differences in case and accent coding that systems bring in."""
     return unicodedata.normalize("NFC", name).casefold()
 
 
+def natural_order(name: str) -> tuple[str, str]:
+    """A sort key that puts 2 before 10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.casefold()), name
+
+
 def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
+    from charset_normalizer import from_bytes
+
+    if not path.is_file():
+        raise FileNotFoundError(f"there is no file {path}")
     if path.stat().st_size > limit:
-        raise ValueError(f"{path} is over the limit of {limit // 2**20} MB for such a file")
+        raise ValueError(f"it is over the limit of {limit // 2**20} MB for such a file")
+    text = from_bytes(
+        path.read_bytes(),
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        threshold=math.inf,
+        preemptive_behaviour=False,
+    ).best()
+    if text is None:
+        raise ValueError("it is not text; save it as UTF-8")
+    return re.sub("\r\n?", "\n", str(text))
+
+
+def read_json(path: Path, limit: int = MAX_TEXT_BYTES) -> Any:
     try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise ValueError(f"{path} is not UTF-8 text; save it as UTF-8 ({error})") from error
+        return json.loads(read_text(path, limit))
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
+
+
+@contextmanager
+def at(place: object) -> Iterator[None]:
+    """Names the place of any fault in a file's contents, such as an absent or mistyped entry."""
+    try:
+        yield
+    except KeyError as error:
+        raise ValueError(f"{place}: the entry {error} is missing") from error
+    except (AttributeError, IndexError, OverflowError, TypeError) as error:
+        raise ValueError(f"{place}: it is not laid out as its format says ({error})") from error
+    except ValueError as error:
+        raise ValueError(f"{place}: {error}") from error
+
+
+def number(text: str) -> float:
+    """With a decimal point or comma; ``nan`` for the usual spellings of a missing value."""
+    try:
+        value = float(text.replace(",", "."))
+    except ValueError:
+        if text.strip().casefold() in _MISSING:
+            return math.nan
+        raise ValueError(f"{text[:40]!r} is not a number") from None
+    if math.isinf(value):
+        raise ValueError(f"{text[:40]!r} is infinite; a missing value is nan")
+    return value
+
+
+def point(line: str) -> tuple[float, float]:
+    """The x and y on one line."""
+    # A comma separates x from y only where nothing else does; otherwise it is a decimal mark.
+    line = line.strip().rstrip(";,")
+    fields = line.replace(", ", " ").replace(";", " ").split()
+    fields = line.split(",") if len(fields) == 1 else fields
+    if len(fields) != 2:
+        kind = "a 3-D point" if len(fields) == 3 else "not an x and a y"
+        raise ValueError(f"{line[:60]!r} is {kind}; landmarks must be 2-D")
+    return number(fields[0]), number(fields[1])
+
+
+def decimal(value: float) -> str:
+    return f"{value:.12g}"
+
+
+def one_line(text: str) -> str:
+    """For formats that cannot escape a line break or another control character."""
+    return re.sub(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)

@@ -1,6 +1,6 @@
 """Errors of fits against true shapes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shapefit._checks import float_array
+from shapefit._checks import float_array, thread_count
+from shapefit._progress import progress_bar
 from shapefit._types import Floats, Ints
 from shapefit.data.dataset import Dataset
 from shapefit.model import Model
@@ -28,6 +29,7 @@ class Report:
         Missing landmarks are left out; a failed fit has ``nan``.
     rmse : (trials,) the root mean square point distance, in pixels
     started_from : what the fits were given
+    truths : (trials, landmarks, 2) the true shapes
     """
 
     fits: Fits
@@ -35,11 +37,19 @@ class Report:
     errors: Floats
     rmse: Floats
     started_from: str
+    truths: Floats
 
     @property
     def mean_error(self) -> float:
         """Over the fits that did not fail."""
         return float(np.nanmean(self.errors))
+
+    @property
+    def landmark_errors(self) -> Floats:
+        """Each landmark's mean error, or ``nan`` if it was never both known and fitted."""
+        distances = np.linalg.norm(self.fits.points - self.truths, axis=2)
+        errors = np.ma.masked_invalid(100 * distances / diagonal(self.truths)[:, None])
+        return np.asarray(errors.mean(axis=0).filled(np.nan))
 
     def summary(self) -> dict[str, Any]:
         """The main figures, in types that JSON can hold. A failed fit is not under 5."""
@@ -77,6 +87,7 @@ def evaluate(
     starts: ArrayLike | None = None,
     search: bool = False,
     threads: int | None = None,
+    progress: bool = False,
     **options: Any,
 ) -> Report:
     """Fit every shape of ``data`` from each of its boxes, and measure the errors.
@@ -86,10 +97,10 @@ def evaluate(
     With ``search``, or if ``data`` has no boxes, a model that can search gets the images alone.
     ``options``, such as an Aligner's ``effort``, go to the model's ``fit_many``.
     """
-    _check(model, data)
+    data = _checked(model, data)
     if search and (starts is not None or not model.searches):
         raise ValueError("search needs a model that can search, an Aligner or LPSM, and no starts")
-    fit_many: Callable[..., Fits] = partial(model.fit_many, threads=threads, **options)
+    fit_many: Callable[..., Fits] = partial(_fit_all, model, progress, threads=threads, **options)
     if search or (model.searches and starts is None and data.boxes is None):
         samples, started_from = np.arange(len(data)), "the whole image"
         fits = fit_many(data.images)
@@ -108,10 +119,27 @@ def evaluate(
         fits = fit_many([data.images[i] for i in samples], starts=shapes)
     if not fits.found.any():
         raise ValueError(f"every fit failed, the first because {fits.errors[0]}")
-    return Report(fits, samples, *point_errors(fits.points, data.shapes[samples]), started_from)
+    truths = data.shapes[samples]
+    return Report(fits, samples, *point_errors(fits.points, truths), started_from, truths)
 
 
-def _check(model: Model, data: Dataset) -> None:
+def _fit_all(model: Model, progress: bool, images: Sequence[Any], **arguments: Any) -> Fits:
+    if not progress:
+        return model.fit_many(images, **arguments)
+    fits = model._blank_fits(len(images))
+    guesses = {name: arguments.pop(name) for name in ("boxes", "starts") if name in arguments}
+    parts = range(0, len(images), size := 32 * thread_count(arguments["threads"]))
+    with progress_bar("Fitting", len(parts), progress) as advance:
+        for part in (slice(first, first + size) for first in parts):
+            some = {name: values[part] for name, values in guesses.items()}
+            items = list(range(len(images))[part])
+            fits._put(items, model.fit_many(images[part], **some, **arguments))
+            advance()
+    return fits
+
+
+def _checked(model: Model, data: Dataset) -> Dataset:
+    """With its landmarks in the model's order."""
     if not isinstance(model, Model) or not isinstance(data, Dataset):
         given = f"{type(model).__name__} and {type(data).__name__}"
         raise TypeError(f"evaluate takes a model and a Dataset, not {given}")
@@ -119,12 +147,16 @@ def _check(model: Model, data: Dataset) -> None:
         raise ValueError(
             f"the data has {data.shapes.shape[1]} landmarks, but the model has {model.landmarks}"
         )
-    for ours, theirs in zip(model.names or (), data.names or (), strict=False):
-        if ours != theirs:
-            raise ValueError(f"the data has the landmark {theirs!r} where the model has {ours!r}")
+    if model.names and data.names and model.names != data.names:
+        for name in model.names:
+            if name not in data.names:
+                raise ValueError(f"the model has the landmark {name!r}, but the data does not")
+        order = list(map(data.names.index, model.names))
+        data = Dataset(data.images, data.shapes[:, order], data.boxes, names=model.names)
     for index, shape in enumerate(data.shapes):
         if np.isnan(shape).all() or diagonal(shape) == 0:
             raise ValueError(f"{data.label(index)} needs two distinct landmarks to measure against")
+    return data
 
 
 def _boxes(data: Dataset) -> tuple[Floats, str]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from concurrent.futures import Executor
 from dataclasses import replace
 from typing import Any
 
@@ -112,6 +113,7 @@ class LPSM(Model):
         starts: Iterable[ArrayLike] | None = None,
         threads: int | None = None,
         *,
+        executor: Executor | None = None,
         sizes: ArrayLike | None = None,
         rotations: ArrayLike | None = None,
         min_score: float | None = None,
@@ -119,7 +121,8 @@ class LPSM(Model):
         """`fit` for each image, or for each box or start, on every core.
 
         One image may serve all boxes. An item that fails, or has no object, is marked in the
-        result, and the rest go on.
+        result, and the rest go on. Files may go to an ``executor``, of ``concurrent.futures`` or
+        a Dask client.
         """
         scope = self._scope(boxes, starts, sizes, rotations, min_score)
 
@@ -130,7 +133,8 @@ class LPSM(Model):
 
             return fit_each(fit_item, self._blank_fits(len(pixels)), team)
 
-        return self._fit_batch(fit_arrays, images, boxes, starts, threads)
+        options = {"sizes": sizes, "rotations": rotations, "min_score": min_score}
+        return self._fit_batch(fit_arrays, images, boxes, starts, threads, executor, **options)
 
     def info(self) -> dict[str, Any]:
         parts = self._parts

@@ -9,6 +9,8 @@ from shapefit.shape.procrustes import diagonal, extent, poses, to_complex, to_po
 _STEPS = 12
 _STEP = 2 * np.pi / _STEPS
 _WIDEST_CHANCE_GAP = 3  # empty steps
+_STYLE_GAP = 0.09  # in diagonals, between the usual corners of two kinds of box
+_FEWEST_OF_A_STYLE, _MOST_STYLES = 20, 4
 
 
 def start_rotations(mean: Floats, shapes: Floats) -> tuple[Floats, float]:
@@ -47,6 +49,22 @@ def learn_placements(mean: Floats, shapes: Floats, boxes: Floats, rotations: Flo
     return np.column_stack(
         [start_turns, -to_complex(start_centres + offset), to_complex(start_sides)]
     )
+
+
+def box_styles(mean: Floats, shapes: Floats, boxes: Floats) -> list[list[int]]:
+    """Groups the columns of ``boxes`` that sit alike on their shapes, as one detector's do."""
+    styles: list[tuple[Complexes, list[int]]] = []
+    for column in np.flatnonzero(
+        np.isfinite(boxes[..., 0]).sum(axis=0) >= _FEWEST_OF_A_STYLE
+    ).tolist():
+        _, shift, sides = learn_placements(mean, shapes, boxes[:, [column]], np.zeros(1))[0]
+        corners = shift + sides * np.array([-0.5, 0.5])
+        gap = _STYLE_GAP * diagonal(mean)
+        if alike := [columns for other, columns in styles if abs(other - corners).max() < gap]:
+            alike[0].append(column)
+        elif len(styles) < _MOST_STYLES:
+            styles.append((corners, [column]))
+    return [some for _, some in styles] if len(styles) > 1 else [list(range(boxes.shape[1]))]
 
 
 def _centres_and_sides(boxes: Floats) -> tuple[Floats, Floats]:

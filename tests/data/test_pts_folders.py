@@ -2,9 +2,13 @@ import numpy as np
 import pytest
 
 import shapefit as sf
-from shapefit.data.boxes import read_boxes
-from shapefit.data.pts import read_pts
+from shapefit.data.labelled import read_boxes
+from shapefit.data.reading import read_annotations
 from support import write_folder
+
+
+def read_pts(path):
+    return read_annotations(path).records[0].points
 
 
 @pytest.fixture
@@ -36,10 +40,10 @@ def test_images_may_have_different_numbers_of_boxes(folder):
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("5.pts", "1 2\n3 4\n5 6", r"5\.pts has 3 points, but .*0\.pts has 14"),
-        ("99.pts", "1 2", r"99\.pts needs one image .* none"),
-        ("5.jpg", "", r"5\.jpg and 5\.png"),
-        ("boxes.csv", "image,x0,y0,x1,y1\nother.png,0,0,1,1", "names none of the labelled"),
+        ("5.pts", "1 2\n3 4\n5 6", r"5\.pts.* has 3 landmarks, but 11 of the 12 objects have 14"),
+        ("99.pts", "1 2\n" * 14, r"99\.pts.* picture was not found"),
+        ("5.jpg", "", r"5\.jpg or 5\.png"),
+        ("boxes.csv", "image,x0,y0,x1,y1\nother.png,0,0,1,1", "names none of the images"),
         ("boxes.csv", "image,x0,y0,x1,y1\n3.png,9,0,1,1", r"3\.png\) has the box .* x0 < x1"),
         ("mirror.json", "[0, 1", r"mirror\.json: Expecting"),
         ("mirror.json", "[0, 1]", r"mirror\.json: mirror must have shape \(14\)"),
@@ -53,9 +57,9 @@ def test_a_faulty_folder_is_explained(folder, name, text, message):
 
 
 def test_a_wrong_path_is_explained(folder):
-    with pytest.raises(FileNotFoundError, match="no folder"):
+    with pytest.raises(FileNotFoundError, match="no file or folder"):
         sf.read_dataset(folder / "absent")
-    with pytest.raises(ValueError, match=r"no \.pts files"):
+    with pytest.raises(ValueError, match="no annotations"):
         sf.read_dataset(folder.parent)
 
 
@@ -83,7 +87,7 @@ def test_pts_files_as_people_save_them(tmp_path, text):
         (b"1,5,2,5", "line 1"),
         (b"inf 2", "infinite"),
         (b"", "no points"),
-        ("1 2".encode("utf-16"), "not UTF-8"),
+        (b"\x81\x8d\x90", "not text"),
         (b" " * 2**21, "over the limit"),
     ],
     ids=range(7),
@@ -96,7 +100,8 @@ def test_faulty_pts_files_are_explained(tmp_path, content, message):
 
 def boxes_from(text, tmp_path, images=("a.png",)):
     (tmp_path / "boxes.csv").write_bytes(text.encode())
-    return read_boxes(tmp_path / "boxes.csv", [tmp_path / image for image in images])
+    found = read_boxes(tmp_path / "boxes.csv", [tmp_path / image for image in images])
+    return [[record.boxes[0] for record in records] for records in found]
 
 
 @pytest.mark.parametrize(
@@ -115,8 +120,9 @@ def test_box_files_as_people_save_them(tmp_path, text):
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ("a.png,1,2,x,4", "line 2: x0, y0, x1, y1 must be numbers"),
-        ("a.png,1,2,3", "must be numbers"),
+        ("a.png,1,2,x,4", "line 2: 'x' is not a number"),
+        ("a.png,1,2,3", "4 cells"),
+        ("a.png,1,2,3,", "needs four numbers"),
         ("a.png,1,5,2,30,40", "6 cells"),
         (",1,2,3,4", "name is missing"),
         ("p/a.png,1,2,3,4\nq/a.png,1,2,3,4", "several folders"),

@@ -1,0 +1,76 @@
+"""Follows one object through a video."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from shapefit import _core
+from shapefit._checks import check_range, float_array
+from shapefit._types import Image
+from shapefit.data.images import ImageSource, load_image
+from shapefit.results import Fit, NotFound
+from shapefit.shape.procrustes import extent
+
+if TYPE_CHECKING:
+    from shapefit.aligner.model import Aligner
+
+_JITTER = 0.5  # of the model's median error
+# A search of the whole frame costs as much as hundreds of updates, so the waits for one double.
+_FIRST_WAIT, _LONGEST_WAIT = 16, 64
+_LONGEST_WAIT_FOR_ANY = 8
+
+
+class Tracker:
+    """Get one from `Aligner.tracker`. It follows one object, and belongs to one thread."""
+
+    def __init__(
+        self, model: "Aligner", box: ArrayLike | None, start: ArrayLike | None, smoothing: float
+    ) -> None:
+        if box is not None and start is not None:
+            raise ValueError("a tracker takes either a box or a start, not both")
+        check_range("smoothing", smoothing, 0.0, 100.0)
+        self._model = model
+        self._box = None if box is None else float_array("box", box, 4)
+        self._start = None if start is None else float_array("start", start, model.landmarks, 2)
+        self._takes_any = box is None and start is None
+        jitter = smoothing * _JITTER * model._parts.validation.median_error / 100
+        self._follower = _core.Tracker(model._compiled, jitter)
+        self._has_object = False
+        self._wait = self._countdown = 1
+
+    def update(self, frame: ImageSource, others: Iterable[Fit] = ()) -> Fit:
+        """The fit in the next frame. While the object is lost, ``found`` is False.
+
+        ``others`` are the latest fits of other trackers. A lost object is not taken for theirs.
+        """
+        frame = frame if type(frame) is np.ndarray else load_image(frame)
+        taken = [extent(other.points).tolist() for other in others if other.found]
+        if self._has_object and (followed := self._follower.update(frame, taken)):
+            points, score, iterations, confidence, of_points = followed
+            self._wait = self._countdown = 2 if self._takes_any else _FIRST_WAIT
+            return Fit(points, score, iterations, self._model.names, confidence, of_points)
+        fit = self._sought(frame, taken)
+        if fit is None:
+            return self._model._failed_fit("the object is lost")
+        self._follower.begin(frame, fit.points)
+        self._has_object = True
+        self._wait = self._countdown = 2 if self._takes_any else _FIRST_WAIT
+        return fit
+
+    def _sought(self, frame: Image, taken: list[list[float]]) -> Fit | None:
+        if not (self._has_object or self._takes_any):
+            fit = self._model.fit(frame, self._box, self._start)
+            return fit if fit.confidence else None  # It is 0 in a blank frame.
+        self._countdown -= 1
+        if self._countdown > 0:
+            return None
+        longest = _LONGEST_WAIT_FOR_ANY if self._takes_any else _LONGEST_WAIT
+        self._wait = self._countdown = min(2 * self._wait, longest)
+        with suppress(NotFound):
+            fit = self._model.fit(frame)
+            if self._takes_any or self._follower.recognises(frame, fit.points, taken):
+                return fit
+        return None

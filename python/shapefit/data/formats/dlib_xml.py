@@ -1,0 +1,99 @@
+"""The XML of dlib's imglab. dlib reads whole numbers alone, and passes over other attributes."""
+
+import math
+from collections.abc import Iterable
+from itertools import groupby
+from typing import TextIO
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from shapefit.data.annotations import (
+    Annotations,
+    Labels,
+    Names,
+    Record,
+    View,
+    as_boxes,
+    as_scale,
+    as_size,
+    names_or_numbers,
+    place_labels,
+)
+from shapefit.data.text import at, decimal, number, one_line, point
+from shapefit.shape.procrustes import extent
+
+VIEW = View("down", upright=False)
+
+_SIDES = ("left", "top", "width", "height")
+
+
+def read(root: Element) -> Annotations:
+    objects = []
+    for index, image in enumerate(root.iterfind("images/image"), 1):
+        for order, box in enumerate(image.iterfind("box"), 1):
+            if box.get("ignore", "0") == "0":
+                record = Record(image.get("file", ""), f"image {index}, box {order}")
+                with at(record.label):
+                    record.size = as_size(image.get("width"), image.get("height"))
+                    objects.append((record, _read_box(box, record)))
+    names = place_labels(objects, [part.get("name", "") for part in root.iterfind("order/name")])
+    return Annotations("dlib", VIEW, [record for record, _ in objects], names)
+
+
+def _read_box(box: Element, record: Record) -> Labels:
+    left, top, width, height = (number(box.attrib[side]) for side in _SIDES)
+    if "from_points" not in box.attrib:
+        record.boxes = as_boxes(left, top, left + width - 1, top + height - 1)
+    record.id, record.scale = box.get("id", ""), as_scale(box.get("scale"))
+    record.category = box.findtext("label", "").strip()
+    return [(part.attrib["name"], _position(part)) for part in box.iterfind("part")]
+
+
+def _position(part: Element) -> tuple[float, float]:
+    whole = number(part.attrib["x"]), number(part.attrib["y"])
+    exact = point(part.attrib["exact"]) if "exact" in part.attrib else whole
+    # An edit of x or y outdates the exact position.
+    return exact if all(abs(a - b) <= 0.5 for a, b in zip(whole, exact, strict=True)) else whole
+
+
+def write(stream: TextIO, records: Iterable[Record], names: Names, landmarks: int) -> None:
+    names = tuple(map(one_line, names_or_numbers(names, landmarks)))
+    stream.write('<?xml version="1.0" encoding="UTF-8"?>\n<dataset>\n<name/>\n<comment/>\n')
+    if all(map(str.isdecimal, names)):  # dlib sorts parts as text
+        names = tuple(name.zfill(max(map(len, names))) for name in names)
+    else:
+        order = Element("order")
+        order.extend(Element("name", name=name) for name in names)
+        stream.write(tostring(order, "unicode") + "\n")
+    stream.write("<images>\n")
+    for name, objects in groupby(records, lambda record: record.image):
+        image = Element("image", file=one_line(name))
+        for record in objects:
+            if record.size:
+                image.attrib.update(width=str(record.size[0]), height=str(record.size[1]))
+            if record.boxes or record.is_labelled:
+                image.append(_box(record, names))
+        indent(image)
+        stream.write(tostring(image, "unicode") + "\n")
+    stream.write("</images>\n</dataset>\n")
+
+
+def _box(record: Record, names: tuple[str, ...]) -> Element:
+    left, top, right, bottom = map(round, (record.boxes or [extent(record.points)])[0])
+    sides = left, top, right - left + 1, bottom - top + 1
+    box = Element("box", dict(zip(_SIDES, map(str, sides), strict=True)))
+    confidence = record.fit.confidence if record.fit else None
+    extras = {
+        "from_points": "" if record.boxes else "1",
+        "id": one_line(record.id),
+        "scale": "" if record.scale is None else decimal(record.scale),
+        "detection_score": "" if confidence is None else f"{confidence:.3f}",
+    }
+    box.attrib.update({key: value for key, value in extras.items() if value})
+    if record.category:
+        SubElement(box, "label").text = one_line(record.category)
+    for name, (x, y) in zip(names, record.points.tolist(), strict=False):
+        if not math.isnan(x):
+            part = SubElement(box, "part", name=name, x=str(round(x)), y=str(round(y)))
+            if x % 1 or y % 1:
+                part.set("exact", f"{decimal(x)} {decimal(y)}")
+    return box

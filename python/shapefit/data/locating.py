@@ -1,0 +1,118 @@
+"""Finds the pictures that annotations name, which may have come from another machine."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path, PureWindowsPath
+
+from shapefit.data.annotations import Annotations, Record
+from shapefit.data.images import IMAGE_SUFFIXES
+from shapefit.data.text import folded
+
+_MOST_FOLDERS = 32  # in a name
+
+
+class Folders:
+    """Looks names up in any letter case, and lists each folder once."""
+
+    def __init__(self) -> None:
+        self._listings: dict[Path, dict[str, list[str]]] = {}
+
+    def find(self, folder: Path, parts: Sequence[str]) -> Path | None:
+        """A picture's name may lack its suffix."""
+        for part in parts:
+            names = [part] if part == ".." else self._listing(folder).get(folded(part), [])
+            exact = [name for name in names if part in (name, Path(name).stem)]
+            names = [part] if part in names else exact or names
+            if len(names) > 1:
+                raise ValueError(f"{part!r} could be {' or '.join(sorted(names))} in {folder}")
+            if not names:
+                return None
+            folder /= names[0]
+        return folder if folder.is_file() else None
+
+    def _listing(self, folder: Path) -> dict[str, list[str]]:
+        if folder not in self._listings:
+            listing = self._listings[folder] = {}
+            readable = os.access(folder, os.R_OK) and folder.is_dir()
+            for path in folder.iterdir() if readable else ():
+                listing.setdefault(folded(path.name), []).append(path.name)
+                if path.suffix.lower() in IMAGE_SUFFIXES:
+                    listing.setdefault(folded(path.stem), []).append(path.name)
+        return self._listings[folder]
+
+
+def locate_images(annotations: Annotations, images: Path | None) -> None:
+    """Sets the path of each record whose picture is found.
+
+    A name's folders are dropped from the left until it leads to a file: from ``images`` if that
+    is given, or else from the annotations' folder or a folder ``images`` in or beside it.
+    """
+    source = annotations.source.absolute()
+    home = source if source.is_dir() else source.parent
+    if images is not None and not images.is_dir():
+        raise FileNotFoundError(f"there is no folder {images}")
+    bases = [[], ["images"], ["..", "images"]] if images is None else [[]]
+    home = home if images is None else images.absolute()
+    folders, owners = Folders(), dict[Path, tuple[str, ...]]()
+    for record in annotations.records:
+        name = record.image or record.id
+        parts = PureWindowsPath(name).parts[-_MOST_FOLDERS:]
+        if images is None and name.startswith("/") and os.path.isfile(name):  # noqa: PTH113
+            record.path = Path(name)
+            continue
+        tails = ([*base, *parts[first:]] for first in range(len(parts)) for base in bases)
+        record.path = next(filter(None, (folders.find(home, tail) for tail in tails)), None)
+        if record.path is not None:
+            other = owners.setdefault(record.path, parts)
+            if _likeness(other, parts) < min(len(other), len(parts)) and _differ(other, parts):
+                raise ValueError(
+                    f"{record.label}: it and {'/'.join(other)} both lead to {record.path}; "
+                    "put the pictures in their folders"
+                )
+
+
+def _differ(first: Sequence[str], second: Sequence[str]) -> bool:
+    """In the folder that holds the picture; machines differ in the folders above it."""
+    return min(len(first), len(second)) > 1 and folded(first[-2]) != folded(second[-2])
+
+
+def match_images(records: Iterable[Record], images: Sequence[Path]) -> list[list[Record]]:
+    """Each image's records. Folders matter only between images or records of one file name."""
+    by_name: dict[str, dict[tuple[str, ...], list[Record]]] = {}
+    for record in records:
+        parts = PureWindowsPath(record.image).parts
+        if not parts:
+            raise ValueError(f"{record.place}: the image's name is missing")
+        by_name.setdefault(folded(parts[-1]), {}).setdefault(parts, []).append(record)
+    owners: dict[tuple[str, ...], Path] = {}
+    matches = []
+    for image in images:
+        entries = by_name.get(folded(image.name)) or by_name.get(folded(image.stem), {})
+        best = list(entries)
+        if len(best) > 1:
+            likeness = {parts: _likeness(parts, image.absolute().parts) for parts in entries}
+            most = max(likeness.values())
+            best = [parts for parts in entries if likeness[parts] == most]
+            if len({tuple(map(folded, parts)) for parts in best}) > 1:
+                raise ValueError(f"it has several folders with {image.name}; which is {image}?")
+        for parts in best:
+            if owners.setdefault(parts, image) != image:
+                raise ValueError(
+                    f"{'/'.join(parts)} could be {owners[parts]} or {image}; "
+                    "give each of them rows, with its folder"
+                )
+        matches.append([record for parts in best for record in entries[parts]])
+    return matches
+
+
+def _likeness(written: Sequence[str], actual: Sequence[str]) -> int:
+    """How many parts of two paths agree, counted from the file name."""
+    pairs = zip(reversed(written), reversed(actual), strict=False)
+    return [*(folded(a) == folded(b) for a, b in pairs), False].index(False)
+
+
+def name_from(folder: Path, image: Path) -> str:
+    """How a file in ``folder`` names the image: by a relative path, if the two are near."""
+    near = folder.parent != folder.parent.parent and image.is_relative_to(folder.parent)
+    near = near or image.is_relative_to(folder)
+    return Path(os.path.relpath(image, folder)).as_posix() if near else str(image)
