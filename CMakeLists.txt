@@ -49,6 +49,7 @@ pybind11_add_module(_core NO_EXTRAS
   cpp/bindings/module.cpp
   cpp/bindings/platform.cpp
   cpp/bindings/shape.cpp
+  cpp/bindings/text.cpp
   cpp/bindings/tracker.cpp
   cpp/hog/integral_histogram.cpp
   cpp/image/filters.cpp

@@ -3,6 +3,7 @@
 PYBIND11_MODULE(_core, module) {
   module.doc() = "The compiled core of shapefit. Not a public interface.";
   shapefit::bind_platform(module);
+  shapefit::bind_text(module);
   shapefit::bind_image(module);
   shapefit::bind_hog(module);
   shapefit::bind_shape(module);

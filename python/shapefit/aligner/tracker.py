@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 
 from shapefit import _core
 from shapefit._checks import check_range, float_array
-from shapefit._types import Image
-from shapefit.data.images import ImageSource, load_image
+from shapefit._types import Floats, Image
+from shapefit.data.images import Floats, ImageSource, load_image
 from shapefit.results import Fit, NotFound
-from shapefit.shape.procrustes import extent
+from shapefit.shape.procrustes import diagonal, extent
 
 if TYPE_CHECKING:
     from shapefit.aligner.model import Aligner
@@ -21,6 +21,7 @@ _JITTER = 0.5  # of the model's median error
 # A search of the whole frame costs as much as hundreds of updates, so the waits for one double.
 _FIRST_WAIT, _LONGEST_WAIT = 16, 64
 _LONGEST_WAIT_FOR_ANY = 8
+_GROWTH = 1.5  # the most by which a lost object is taken to change in size
 
 
 class Tracker:
@@ -38,7 +39,7 @@ class Tracker:
         self._takes_any = box is None and start is None
         jitter = smoothing * _JITTER * model._parts.validation.median_error / 100
         self._follower = _core.Tracker(model._compiled, jitter)
-        self._has_object = False
+        self._last: Floats | None = None
         self._wait = self._countdown = 1
 
     def update(self, frame: ImageSource, others: Iterable[Fit] = ()) -> Fit:
@@ -48,20 +49,19 @@ class Tracker:
         """
         frame = frame if type(frame) is np.ndarray else load_image(frame)
         taken = [extent(other.points).tolist() for other in others if other.found]
-        if self._has_object and (followed := self._follower.update(frame, taken)):
+        if self._last is not None and (followed := self._follower.update(frame, taken)):
             points, score, iterations, confidence, of_points = followed
-            self._wait = self._countdown = 2 if self._takes_any else _FIRST_WAIT
-            return Fit(points, score, iterations, self._model.names, confidence, of_points)
-        fit = self._sought(frame, taken)
-        if fit is None:
+            fit = Fit(points, score, iterations, self._model.names, confidence, of_points)
+        elif sought := self._sought(frame, taken):
+            self._follower.begin(frame, (fit := sought).points)
+        else:
             return self._model._failed_fit("the object is lost")
-        self._follower.begin(frame, fit.points)
-        self._has_object = True
+        self._last = fit.points
         self._wait = self._countdown = 2 if self._takes_any else _FIRST_WAIT
         return fit
 
     def _sought(self, frame: Image, taken: list[list[float]]) -> Fit | None:
-        if not (self._has_object or self._takes_any):
+        if self._last is None and not self._takes_any:
             fit = self._model.fit(frame, self._box, self._start)
             return fit if fit.confidence else None  # It is 0 in a blank frame.
         self._countdown -= 1
@@ -69,8 +69,13 @@ class Tracker:
             return None
         longest = _LONGEST_WAIT_FOR_ANY if self._takes_any else _LONGEST_WAIT
         self._wait = self._countdown = min(2 * self._wait, longest)
+        sizes = None
+        if self._last is not None and not self._takes_any:
+            # A search refuses sizes that are tiny for the frame.
+            size = max(float(diagonal(self._last)), np.hypot(*frame.shape[:2]) / 60, 12)
+            sizes = size / _GROWTH, size * _GROWTH
         with suppress(NotFound):
-            fit = self._model.fit(frame)
+            fit = self._model.fit(frame, sizes=sizes)
             if self._takes_any or self._follower.recognises(frame, fit.points, taken):
                 return fit
         return None

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+import numpy as np
 
 from shapefit._checks import thread_count
 from shapefit._extras import extra
@@ -152,7 +153,7 @@ def _request(
 
 def _filled(record: Record, file: Path, result: Fit, view: View) -> Record:
     record.image, record.path, record.size, record.fit = str(file), file, None, result
-    record.points = result.points.round(3)
+    record.points = np.rint(1000 * result.points) / 1000
     if view == OUR_VIEW:
         return record
     # A failed fit has no points to move, and its picture may be unreadable.

@@ -1,8 +1,10 @@
 """Options and checks that several commands share."""
 
 import functools
+import os
 import sys
 from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -133,8 +135,11 @@ def check_output(output: Path, force: bool, inputs: Iterable[Path]) -> None:
     check_writable(output)
     if not output.exists():
         return
-    if any(path.exists() and output.samefile(path) for path in inputs):
-        raise ValueError(f"{output} is one of the inputs; choose another output")
+    status = output.stat()
+    for path in inputs:
+        with suppress(OSError):
+            if os.path.samestat(status, path.stat()):
+                raise ValueError(f"{output} is one of the inputs; choose another output")
     if not force:
         raise ValueError(f"{output} exists; choose another output, or add --force to replace it")
 

@@ -38,7 +38,7 @@ class Record:
 
     image: str  # as the file names it
     place: str = ""  # in the file, for messages
-    points: Floats = field(default_factory=lambda: np.zeros((0, 2)))
+    points: Floats = field(default_factory=np.zeros((0, 2)).view)
     boxes: tuple[Box, ...] = ()
     curves: tuple[Floats, ...] = ()
     id: str = ""

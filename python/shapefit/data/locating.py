@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 from shapefit.data.annotations import Annotations, Record
 from shapefit.data.images import IMAGE_SUFFIXES
@@ -56,7 +56,7 @@ def locate_images(annotations: Annotations, images: Path | None) -> None:
     folders, owners = Folders(), dict[Path, tuple[str, ...]]()
     for record in annotations.records:
         name = record.image or record.id
-        parts = PureWindowsPath(name).parts[-_MOST_FOLDERS:]
+        parts = _parts(name)[-_MOST_FOLDERS:]
         if images is None and name.startswith("/") and os.path.isfile(name):  # noqa: PTH113
             record.path = Path(name)
             continue
@@ -71,6 +71,11 @@ def locate_images(annotations: Annotations, images: Path | None) -> None:
                 )
 
 
+def _parts(name: str) -> tuple[str, ...]:
+    """Of a path from any system."""
+    return tuple(part for part in name.replace("\\", "/").split("/") if part not in ("", "."))
+
+
 def _differ(first: Sequence[str], second: Sequence[str]) -> bool:
     """In the folder that holds the picture; machines differ in the folders above it."""
     return min(len(first), len(second)) > 1 and folded(first[-2]) != folded(second[-2])
@@ -80,7 +85,7 @@ def match_images(records: Iterable[Record], images: Sequence[Path]) -> list[list
     """Each image's records. Folders matter only between images or records of one file name."""
     by_name: dict[str, dict[tuple[str, ...], list[Record]]] = {}
     for record in records:
-        parts = PureWindowsPath(record.image).parts
+        parts = _parts(record.image)
         if not parts:
             raise ValueError(f"{record.place}: the image's name is missing")
         by_name.setdefault(folded(parts[-1]), {}).setdefault(parts, []).append(record)

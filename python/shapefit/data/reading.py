@@ -27,6 +27,8 @@ def read_annotations(path: Path, category: Iterable[str] = (), curves: bool = Fa
         raise FileNotFoundError(f"there is no file or folder {path}")
     with at(path):
         annotations = _read_folder(path) if path.is_dir() else read_file(path)
+        if not annotations.records:
+            raise ValueError("it has no objects")
         annotations.source = path
         annotations.files = annotations.files or [path]
         _choose(annotations, list(category))
@@ -69,8 +71,7 @@ def read_file(path: Path) -> Annotations:
             "nose_y, or landmark, x, y; for boxes, image, x0, y0, x1, y1"
         )
     header, rows = table
-    is_deeplabcut = not plain_csv.is_header([cell.casefold() for cell in header])
-    return deeplabcut.read(rows) if is_deeplabcut else plain_csv.read(header, rows)
+    return deeplabcut.read(rows) if deeplabcut.is_header(header) else plain_csv.read(header, rows)
 
 
 def _pts_record(path: Path) -> Record:

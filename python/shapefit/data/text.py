@@ -15,8 +15,8 @@ _MISSING = frozenset(["", "na", "n/a", "#n/a", "null", "none", "?"])
 
 
 def folded(name: str) -> str:
-    """A name without the differences in case and accent coding that systems bring in."""
-    return unicodedata.normalize("NFC", name).casefold()
+    """A name without the differences in case, spaces and accents that systems bring in."""
+    return unicodedata.normalize("NFKC", name).casefold()
 
 
 def natural_order(name: str) -> tuple[str, str]:
@@ -45,6 +45,8 @@ def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
 def read_json(path: Path, limit: int = MAX_TEXT_BYTES) -> Any:
     try:
         return json.loads(read_text(path, limit))
+    except json.JSONDecodeError as error:
+        raise ValueError(f"it is not valid JSON: {error}") from error
     except RecursionError:
         raise ValueError("it is nested too deeply") from None
 

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
@@ -78,13 +79,13 @@ def write_stream(
 def _named_from(folder: Path, records: Iterable[Record]) -> Iterator[Record]:
     """Tools look for a picture from the folder of its annotations."""
     folder = folder.resolve()
-    prefixes: dict[Path, str] = {}
+    prefixes: dict[str, str] = {}
     for record in records:
         if record.path is not None:
-            home = record.path.parent
+            home, name = os.path.split(record.path)
             if home not in prefixes:
-                prefixes[home] = f"{name_from(folder, home.resolve())}/".removeprefix("./")
-            record.image = prefixes[home] + record.path.name
+                prefixes[home] = f"{name_from(folder, Path(home).resolve())}/".removeprefix("./")
+            record.image = prefixes[home] + name
         yield record
 
 

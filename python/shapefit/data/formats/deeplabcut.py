@@ -12,7 +12,7 @@ _UNIQUE_PARTS = "single"  # the individual that holds landmarks of the scene
 
 
 def is_header(cells: list[str]) -> bool:
-    return cells[0] == "scorer" and len(cells) > 2
+    return cells[0].casefold() == "scorer" and len(cells) > 2 and len(set(filter(None, cells))) <= 3
 
 
 def read(rows: Rows) -> Annotations:
@@ -21,6 +21,8 @@ def read(rows: Rows) -> Annotations:
         headers[cells[0].casefold()] = cells
         if "coords" in headers:
             break
+    if not {"bodyparts", "coords"} <= set(headers):
+        raise ValueError("DeepLabCut's header needs rows that start with bodyparts and coords")
     axes = [cell.casefold() for cell in headers["coords"]]
     if "z" in axes:
         raise ValueError("it has 3-D points; landmarks must be 2-D")
@@ -30,8 +32,8 @@ def read(rows: Rows) -> Annotations:
         if axes[column + 1 : column + 2] != ["y"] or parts[column] != parts[column + 1]:
             raise ValueError(f"the x column of {parts[column]!r} has no y column after it")
         columns.setdefault(owners[column], []).append(column)
-    if not columns:
-        raise ValueError("its row of coords has no x")
+    if not columns or axes.count("x") != axes.count("y"):
+        raise ValueError("its row of coords needs an x and a y for each body part")
     if len(columns) > 1:
         columns.pop(_UNIQUE_PARTS, None)
     check_counts(1, max(map(len, columns.values())))

@@ -15,13 +15,13 @@ def read_drawing(tree: dict[str, Any], place: str) -> Drawing:
     size = as_size(tree.get("imageWidth"), tree.get("imageHeight"))
     drawing = Drawing(Record(str(tree.get("imagePath") or ""), place, size=size))
     for shape in tree["shapes"]:
-        kind, group = shape.get("shape_type") or "polygon", shape.get("group_id")
+        kind, group = (shape.get("shape_type") or "polygon").strip().lower(), shape.get("group_id")
         if any(len(point) != 2 for point in shape["points"]):
             raise ValueError(f"the points of {shape['label']!r} are not 2-D")
         mark = Mark(
             str(shape["label"]), "" if group is None else str(group), as_points(shape["points"])
         )
-        if shape["points"] and kind in ("point", "points"):
+        if len(mark.points) == 1 or (shape["points"] and kind == "points"):
             drawing.marks.append(mark)
         elif shape["points"] and kind in ("rectangle", "polygon"):
             drawing.regions.append(mark)

@@ -80,7 +80,8 @@ def read(header: list[str], rows: Rows) -> Annotations:
                     )
                 )
             else:
-                record.points = as_points(reader.numbers([cells[column] for column in coordinates]))
+                if coordinates:
+                    record.points = as_points(reader.numbers([cells[c] for c in coordinates]))
                 records.append(record)
     if is_long:
         records = [record for record, _ in objects.values()]

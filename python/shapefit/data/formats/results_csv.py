@@ -7,6 +7,7 @@ from typing import TextIO
 
 import numpy as np
 
+from shapefit import _core
 from shapefit._types import Floats
 from shapefit.data.annotations import OUR_VIEW, Box, Names, Record, names_or_numbers
 from shapefit.data.table import to_cell
@@ -23,35 +24,40 @@ class PointTable:
 
     def __init__(self, stream: TextIO, leading: Sequence[str], names: Sequence[str]) -> None:
         self._stream, self._leading, self._names = stream, leading, names
-        self._cells = csv.writer(stream, lineterminator="\r\n")
-        self._template: str | None = None
+        self._cells = csv.writer(self)
+        self._has_header, self._numbers = False, ""
 
     def add(self, cells: Sequence[object], points: Floats, fit: Fit | None) -> None:
-        template = self._template or self._begin(fit)
+        self._write_header(fit)
+        figures: list[str] = []
         if fit is None:
-            figures, values = [], points.ravel().tolist()
-        elif fit.confidence is None or fit.point_confidence is None:
-            figures, values = [_rounded(fit.score)], points.ravel().tolist()
+            self._numbers = "".join(f",{decimal(v)}" for v in points.ravel().tolist()).replace(
+                "nan", ""
+            )
         else:
-            figures = [_rounded(fit.score), _rounded(fit.confidence)]
-            values = np.concatenate((points, fit.point_confidence[:, None]), 1).ravel().tolist()
-        error = [] if fit is None else [to_cell(fit.error or "")]
-        numbers = (template % tuple(values)).replace("nan", "")
-        self._cells.writerow([*cells, "down", *figures, *error, *numbers.split(",")])
+            figures = [_rounded(fit.score), to_cell(fit.error or "")]
+            if fit.confidence is not None and fit.point_confidence is not None:
+                figures.insert(1, _rounded(fit.confidence))
+                points = np.concatenate((points, fit.point_confidence[:, None]), 1)
+            self._numbers = _core.csv_cells(points)
+        self._cells.writerow([*cells, "down", *figures])
+
+    def write(self, line: str) -> None:
+        """Takes each row from the CSV writer, which would be slow on the numbers."""
+        self._stream.write(f"{line[:-2]}{self._numbers}\r\n")
 
     def end(self) -> None:
-        if self._template is None:
-            self._begin(None)
+        self._write_header(None)
 
-    def _begin(self, fit: Fit | None) -> str:
+    def _write_header(self, fit: Fit | None) -> None:
+        if self._has_header:
+            return
         confidence = ["confidence"] * (fit is not None and fit.confidence is not None)
         figures = [] if fit is None else ["score", *confidence, "error"]
-        points = [
-            to_cell(f"{name}_{part}") for name in self._names for part in ["x", "y", *confidence]
-        ]
+        parts = ["x", "y", *confidence]
+        points = [to_cell(f"{name}_{part}") for name in self._names for part in parts]
         self._cells.writerow([*self._leading, "y_axis", *figures, *points])
-        self._template = ",".join(["%.12g" if fit is None else "%.3f"] * len(points))
-        return self._template
+        self._has_header = True
 
 
 def write(stream: TextIO, records: Iterable[Record], names: Names, landmarks: int) -> None:
