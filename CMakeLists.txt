@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.20...4.1)
-project(shapefit LANGUAGES CXX)
+project(shapefit LANGUAGES C CXX)
 
 option(SHAPEFIT_OPENMP "Use OpenMP if the compiler has it" ON)
+option(SHAPEFIT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -18,6 +19,10 @@ find_package(pybind11 CONFIG REQUIRED)
 add_compile_options(-Wall -Wextra -fno-math-errno)
 add_compile_definitions(EIGEN_MPL2_ONLY EIGEN_DONT_PARALLELIZE)
 include_directories(cpp)
+if(SHAPEFIT_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=undefined -g1)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 
 # NO_EXTRAS: link-time optimisation could move code between instruction sets.
 pybind11_add_module(_core NO_EXTRAS
@@ -42,6 +47,7 @@ pybind11_add_module(_core NO_EXTRAS
   cpp/bindings/baselines.cpp
   cpp/bindings/bdm.cpp
   cpp/bindings/bdm_search.cpp
+  cpp/bindings/c_api.cpp
   cpp/bindings/hog.cpp
   cpp/bindings/image.cpp
   cpp/bindings/jobs.cpp
@@ -94,4 +100,9 @@ if(SHAPEFIT_OPENMP)
   endif()
 endif()
 
-install(TARGETS _core DESTINATION shapefit)
+set(cython_api ${CMAKE_CURRENT_SOURCE_DIR}/python/shapefit/cython_api)
+add_custom_command(OUTPUT cython_api.c DEPENDS ${cython_api}.pyx ${cython_api}.pxd VERBATIM
+  COMMAND ${Python_EXECUTABLE} -m cython -3 ${cython_api}.pyx -o cython_api.c)
+python_add_library(cython_api MODULE WITH_SOABI ${CMAKE_CURRENT_BINARY_DIR}/cython_api.c)
+
+install(TARGETS _core cython_api DESTINATION shapefit)

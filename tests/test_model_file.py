@@ -2,11 +2,13 @@ import json
 import os
 import pickle
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import shapefit as sf
+from shapefit.loading import KINDS
 
 
 def members(path):
@@ -135,3 +137,11 @@ def test_arbitrary_values_in_arrays_never_crash_a_fit(request, fixture, rounds, 
         except ValueError:
             outcomes.add("refused")
     assert outcomes == {True, "refused"}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_model_that_was_saved_earlier_fits_as_it_did(kind):
+    saved = Path(__file__).with_name("saved")
+    with np.load(saved / "inputs.npz") as inputs:
+        points = sf.load(saved / f"{kind}.shapefit").fit_many(**inputs).points
+    assert abs(points - np.load(saved / f"{kind}.npy")).max() < 0.1

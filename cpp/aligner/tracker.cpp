@@ -26,11 +26,13 @@ struct Bar {
 constexpr Bar kWhileFollowed{0.15F, 0.3F};
 constexpr Bar kWhileHidden{0.5F, 0.4F};
 constexpr Bar kWhileLost{0.5F, 0.65F};
+constexpr Bar kWhileLongLost{0.9F, 0.5F};  // it may have turned round
 constexpr Bar kAnywhere{0.95F, 0.85F};
 constexpr float kSure = 0.99F;
 constexpr float kCarryingLikeness = 0.75F;  // with this, the patch alone may move the shape
 constexpr int kMostCarried = 15;
 constexpr int kHiddenFrames = 3;  // an object is hidden for this long, and then lost
+constexpr int kLongLost = 8;
 constexpr int kSweepEvery = 3;
 constexpr double kMostPlaces = 1e6;
 
@@ -116,7 +118,8 @@ std::optional<Fit> Tracker::update(const ImageView& image, const std::vector<Box
   const double reach = std::min(kReach + kReachGrowth * lost_, kLongestReach);
   const Patch::Match match = patch_.find(image, {pose_.turn, expected}, {reach, reach},
                                          steps_ == 0 ? kFirstPenalty : kPenalty);
-  const Bar bar = lost_ == 0 ? kWhileFollowed : lost_ <= kHiddenFrames ? kWhileHidden : kWhileLost;
+  Bar bar = lost_ == 0 ? kWhileFollowed : lost_ <= kHiddenFrames ? kWhileHidden : kWhileLost;
+  if (lost_ > kLongLost && match.likeness <= bar.likeness) bar = kWhileLongLost;
   const bool is_alike = match.likeness > bar.likeness;
   const auto is_free = [&](const Fit& fit) { return !lies_in(taken, fit.points.mean()); };
 

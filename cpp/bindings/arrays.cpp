@@ -6,13 +6,11 @@
 #include <string>
 #include <utility>
 
+#include "image/resample.hpp"
 #include "platform/require.hpp"
 
 namespace shapefit {
 namespace {
-
-constexpr py::ssize_t kSmallestSide = 8;
-constexpr py::ssize_t kLargestSide = 1'000'000;
 
 std::string describe_shape(const py::array& array) { return py::str(array.attr("shape")); }
 
@@ -24,7 +22,7 @@ bool holds_real_numbers(const py::array& array) {
 }
 
 py::array as_numbers(py::handle value, const char* name) {
-  auto array = py::array::ensure(value);
+  const py::array array = as_array(value);
   if (!array || !holds_real_numbers(array)) {
     const std::string given = py::isinstance<py::array>(value)
                                   ? "an array of " + std::string(py::str(array.dtype()))
@@ -47,6 +45,13 @@ std::optional<PixelType> pixel_type(const py::array& array) {
 }
 
 }  // namespace
+
+py::array as_array(py::handle value) {
+  const bool is_tensor = !py::isinstance<py::array>(value) && py::hasattr(value, "__dlpack__") &&
+                         !py::hasattr(value, "__array__");
+  if (!is_tensor) return py::array::ensure(value);
+  return py::module_::import("numpy").attr("from_dlpack")(value);
+}
 
 HeldImage as_image(py::handle image) {
   py::array pixels = as_numbers(image, "the image");

@@ -21,6 +21,9 @@ struct HeldImage {
   ImageView view;
 };
 
+// From NumPy, the buffer protocol, DLPack or nested lists; null if it is none of these.
+py::array as_array(py::handle value);
+
 HeldImage as_image(py::handle image);
 Box as_box(py::handle box);
 Doubles as_points(py::handle points, const char* name);

@@ -14,6 +14,7 @@ void bind_bdm(pybind11::module_& module);
 void bind_aligner_training(pybind11::module_& module);
 void bind_baselines(pybind11::module_& module);
 void bind_aligner(pybind11::module_& module);
+void bind_c_api(pybind11::module_& module);
 void bind_text(pybind11::module_& module);
 void bind_tracker(pybind11::module_& module);
 

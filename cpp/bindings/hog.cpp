@@ -1,10 +1,6 @@
-#include <algorithm>
-#include <cmath>
-
 #include "bindings/arrays.hpp"
 #include "bindings/bindings.hpp"
 #include "hog/integral_histogram.hpp"
-#include "image/resample.hpp"
 #include "platform/require.hpp"
 
 namespace shapefit {
@@ -19,12 +15,8 @@ HistogramOptions make_options(int bins, int pitch, bool is_signed, bool root, fl
 
 IntegralHistogram make_histogram(const py::object& image, const HistogramOptions& options) {
   const HeldImage held = as_image(image);
-  validate(options, held.view.width, held.view.height);
   const py::gil_scoped_release release;
-  Buffer<float> grey;
-  IntegralHistogram histogram;
-  histogram.compute(to_grey(held.view, grey), options);
-  return histogram;
+  return histogram_of(held.view, options);
 }
 
 // Returns the blocks, or else their derivatives.
@@ -36,9 +28,6 @@ py::array_t<float> read_blocks(const IntegralHistogram& histogram, const py::obj
   const BlockShape shape{cells, cell_width / pitch, cell_height / pitch};
   validate(shape, pitch);
   const Doubles centres = as_points(points, "the points");
-  require(std::all_of(centres.data(), centres.data() + centres.size(),
-                      [](double value) { return std::isfinite(value); }),
-          "the points have coordinates that are not finite");
   const py::ssize_t count = centres.shape(0);
   const py::ssize_t length = py::ssize_t{cells} * cells * histogram.options().bins;
   auto result = derivatives ? py::array_t<float>({count, py::ssize_t{2}, length})

@@ -72,6 +72,14 @@ void bind_image(py::module_& module) {
   module.def("resample", resample_to_array, "image"_a, "turn"_a, "shift"_a, "width"_a, "height"_a);
   module.def("difference_of_gaussians", band_pass, "image"_a, "inner_sigma"_a, "outer_sigma"_a);
   module.def("canny", find_edges, "image"_a, "sigma"_a, "low"_a, "high"_a);
+  module.def(
+      "as_array",
+      [](const py::object& value) {
+        py::array array = as_array(value);
+        if (!array) throw py::type_error("the images cannot be read as an array");
+        return array;
+      },
+      "value"_a);
 }
 
 }  // namespace shapefit

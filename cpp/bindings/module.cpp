@@ -13,5 +13,6 @@ PYBIND11_MODULE(_core, module) {
   shapefit::bind_aligner_training(module);
   shapefit::bind_aligner(module);
   shapefit::bind_tracker(module);
+  shapefit::bind_c_api(module);
   shapefit::bind_baselines(module);
 }

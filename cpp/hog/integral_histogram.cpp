@@ -50,6 +50,10 @@ void IntegralHistogram::compute(const Plane& plane, const HistogramOptions& opti
 
 void IntegralHistogram::blocks(const BlockShape& shape, const double* centres, std::ptrdiff_t count,
                                bool derivatives, float* result) const {
+  validate(shape, options_.pitch);
+  require(count >= 0 && std::all_of(centres, centres + 2 * count,
+                                    [](double value) { return std::isfinite(value); }),
+          "the points have coordinates that are not finite");
   const auto describe = kernels<HogKernels>().describe;
   const int pitch = options_.pitch;
   const std::ptrdiff_t cells = static_cast<std::ptrdiff_t>(shape.cells) * shape.cells;
@@ -77,6 +81,15 @@ void IntegralHistogram::blocks(const BlockShape& shape, const double* centres, s
       append(block, 1);
     }
   }
+}
+
+IntegralHistogram histogram_of(const ImageView& image, const HistogramOptions& options) {
+  validate(options);
+  validate(options, image.width, image.height);
+  Buffer<float> grey;
+  IntegralHistogram histogram;
+  histogram.compute(to_grey(image, grey), options);
+  return histogram;
 }
 
 }  // namespace shapefit

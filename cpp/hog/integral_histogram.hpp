@@ -31,7 +31,7 @@ class IntegralHistogram {
   [[nodiscard]] const HistogramOptions& options() const { return options_; }
 
   // For each of `count` centres (x, y) in pixels, writes the block's cells^2 * bins values, or else
-  // their derivatives by x and then by y.
+  // their derivatives by x and then by y. The arguments are checked.
   void blocks(const BlockShape& shape, const double* centres, std::ptrdiff_t count,
               bool derivatives, float* result) const;
 
@@ -41,5 +41,8 @@ class IntegralHistogram {
   HistogramOptions options_;
   bool is_blank_ = true;
 };
+
+// Of a whole image. The options are checked.
+IntegralHistogram histogram_of(const ImageView& image, const HistogramOptions& options);
 
 }  // namespace shapefit

@@ -30,6 +30,14 @@ std::pair<int, int> squares_covering(double from, double to, int side, int exten
 
 }  // namespace
 
+void validate(const ImageView& image) {
+  require(image.data != nullptr && image.type <= PixelType::kFloat64,
+          "the image has no pixels, or an unknown type");
+  require_range("the image's width", image.width, kSmallestSide, kLargestSide);
+  require_range("the image's height", image.height, kSmallestSide, kLargestSide);
+  require_range("the image's channels", image.channels, 1, 4);
+}
+
 void require_plane_size(int width, int height) {
   constexpr int kMaxPixels = 100'000'000;
   require(width > 0 && height > 0 && width <= kMaxPixels / height && width <= 1'000'000,

@@ -6,6 +6,10 @@
 namespace shapefit {
 
 constexpr int kMaxFrameSide = 1024;
+constexpr int kSmallestSide = 8;  // of an image
+constexpr int kLargestSide = 1'000'000;
+
+void validate(const ImageView& image);
 
 // Rejects a size that no working plane needs.
 void require_plane_size(int width, int height);

@@ -42,7 +42,11 @@ __all__: list[str] = [
     "Tracker",
     "TriangulatedDp",
     "aligner_histogram",
+    "as_array",
     "best_instruction_set",
+    "c_model",
+    "c_table",
+    "c_view",
     "canny",
     "check_object",
     "checked_image",
@@ -520,7 +524,11 @@ class TriangulatedDp:
     ]: ...
 
 def aligner_histogram() -> HistogramOptions: ...
+def as_array(value: typing.Any) -> numpy.ndarray: ...
 def best_instruction_set() -> str: ...
+def c_model(model: AlignerModel) -> int: ...
+def c_table() -> int: ...
+def c_view(pixels: numpy.ndarray) -> bytes: ...
 def canny(
     image: typing.Any,
     sigma: typing.SupportsFloat | typing.SupportsIndex,

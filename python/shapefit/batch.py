@@ -8,11 +8,13 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
+from shapefit import _core
 from shapefit.data.images import ImageSource
 from shapefit.results import Fit, Fits, NotFound
 
 ITEM_ERRORS = (NotFound, RuntimeError, TypeError, ValueError)  # fail one item, not its batch
 _ITEMS_PER_THREAD = 512
+_ARRAY_PROTOCOLS = ("__array__", "__array_interface__", "__dlpack__")
 
 # Takes arrays, their boxes or starts, and a number of threads.
 FitArrays: TypeAlias = Callable[[list[Any], list[Any], int], Fits]
@@ -78,8 +80,8 @@ def is_path(source: object) -> bool:
 def _one_for_each(images: Any, count: int) -> list[Any]:
     if is_path(images):
         return [images] * count
-    if hasattr(images, "__array_interface__") or hasattr(images, "__array__"):
-        images = np.asarray(images)
+    if isinstance(images, memoryview) or any(hasattr(images, name) for name in _ARRAY_PROTOCOLS):
+        images = _core.as_array(images)
         # An image is at least 8 pixels wide, so a last axis of 4 or less holds channels.
         if images.ndim == 2 or (images.ndim == 3 and images.shape[2] <= 4):
             return [images] * count

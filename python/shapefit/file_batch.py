@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from shapefit import model_file
 from shapefit._types import Image, PathLike
@@ -24,6 +24,11 @@ FileJob: TypeAlias = tuple[PathLike, Sequence[Any]]
 
 _FILES_PER_TASK = 16
 _TASKS_IN_FLIGHT = 512  # on an executor, whose size we cannot ask
+
+
+class FileFits(NamedTuple):
+    fits: list[Fit]
+    size: tuple[int, int] | None  # the upright picture's width and height, if it was read
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,7 @@ def fit_files(
     request: Request,
     threads: int,
     executor: Executor | None = None,
-) -> Generator[list[Fit], None, None]:
+) -> Generator[FileFits, None, None]:
     """Each job's fits, in order. A worker holds one picture at a time."""
     with ExitStack() as stack:
         in_flight = 3 * threads if executor is None else _TASKS_IN_FLIGHT
@@ -115,19 +120,18 @@ def _opened(parcel: _Parcel) -> "Model | None":
 
 def _fit_task(
     shipped: "Model | _Parcel", task: Sequence[FileJob], request: Request
-) -> list[list[Fit]] | None:
+) -> list[FileFits] | None:
     model = _opened(shipped) if isinstance(shipped, _Parcel) else shipped
     return None if model is None else [_fit_file(model, *job, request) for job in task]
 
 
-def _fit_file(
-    model: "Model", path: PathLike, guesses: Sequence[Any], request: Request
-) -> list[Fit]:
+def _fit_file(model: "Model", path: PathLike, guesses: Sequence[Any], request: Request) -> FileFits:
     try:
         image = read_pixels(path)
     except OSError as error:
-        return [model._failed_fit(str(error)) for _ in guesses]
-    return [_fit(model, image, guess, request) for guess in guesses]
+        return FileFits([model._failed_fit(str(error)) for _ in guesses], None)
+    fits = [_fit(model, image, guess, request) for guess in guesses]
+    return FileFits(fits, (image.shape[1], image.shape[0]))
 
 
 def _fit(model: "Model", image: Image, guess: Any, request: Request) -> Fit:

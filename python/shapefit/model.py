@@ -145,7 +145,7 @@ class Model(ABC):
             request = Request("box" if starts is None else "start", options, options)
             done = fit_files(self, jobs, request, threads, executor)
             for items, some in zip(by_file.values(), done, strict=True):
-                for item, fit in zip(items, some, strict=True):
+                for item, fit in zip(items, some.fits, strict=True):
                     fits._set(item, fit)
         return fits
 

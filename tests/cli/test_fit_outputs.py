@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 import shapefit as sf
+from shapefit.data.dataset import updated
 from shapefit.data.reading import read_annotations
 from support import rows, run, write_folder
 
@@ -127,3 +128,33 @@ def test_a_browser_draws_the_page_and_keeps_names_as_text(page, tmp_path):
     assert ">&lt;img src=x onerror=alert(1)&gt;&amp;amp;.png</b>" in shown.stdout
     assert 'id="curve"' in shown.stdout
     assert np.all(sf.read_image("s.png")[..., :3] == (0x35, 0xE0, 0xFF), axis=2).sum() > 100
+
+
+def test_pictures_that_are_passed_over_are_named(aligner_path):
+    Path("data/IMG_1.HEIC").touch()
+    Path("data/site").mkdir()
+    Path("data/site/9.png").write_bytes(Path("data/0.png").read_bytes())
+    result = run("fit", aligner_path, "data", "-o", "out.csv")
+    assert "IMG_1.HEIC" in result.stderr
+    assert "--recursive" in result.stderr
+    run("fit", aligner_path, "data", "-o", "out.csv", "--force", "-r")
+    assert (rows()[-1]["image"], rows()[-1]["image_width"]) == ("data/site/9.png", "112")
+
+    Path("t.csv").write_text("image,id,scale\ndata/0.png,old,2\n")
+    Path("data/site/9.png").rename("data/site/0.png")
+    run("fit", aligner_path, "data/site", "--template", "t.csv", "--scale", 3, "-o", "new.csv")
+    assert (rows("new.csv")[0]["id"], rows("new.csv")[0]["scale"]) == ("", "3")
+
+
+def test_corrections_replace_the_earlier_labels_of_their_pictures(unseen):
+    order = np.arange(14)[::-1]
+    names = [unseen.names[index] for index in order]
+    sf.write_dataset(
+        "new.json", sf.Dataset(["data/2.png"], unseen.shapes[2:3, order] + 1, names=names)
+    )
+    both = updated(sf.read_dataset("data"), sf.read_dataset("new.json"))
+    assert np.allclose(both.shapes, [*unseen.shapes[[0, 1, 3, 4, 5]], unseen.shapes[2] + 1])
+    assert (
+        "Trained on 6 shapes"
+        in run("train", "data", "new.json", "-o", "m", "--method", "asm").stdout
+    )

@@ -214,3 +214,32 @@ def test_real_files_have_their_counts_or_are_refused(real_data):
             sum(one.is_labelled for one in annotations.records),
             annotations.landmarks,
         ) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,image_file,x1,y1,x2,y2,x3,y3\n1,a.png,1,2,3,4,-999,-999",
+        '"","species","x1","y1","x2","y2","x3","y3"\n"a.png","mel",1,2,3,4,NA,NA',
+        "file,bbox_x,bbox_y,a_x,a_y,b_x,b_y,c_x,c_y,c_visible\na.png,0,0,1,2,3,4,0,0,0",
+        "id,image,landmark,x,y\n1,a.png,1,1,2\n2,a.png,2,3,4\n3,a.png,3,,",
+        "image,point,x,y,visible\na.png,1,1,2,1\n,2,3,4,1\n,3,0,0,0",
+        " ,Label,X,Y\n1,a.png,1,2\n2,a.png,3,4\n3,a.png,-1,-1",
+    ],
+)
+def test_other_tools_tables(folder, text):
+    (record,) = read(folder, "a.csv", text).records
+    assert record.image == "a.png"
+    assert np.array_equal(record.points, [[1, 2], [3, 4], [np.nan] * 2], equal_nan=True)
+
+
+@pytest.mark.parametrize("name", ["\u21161.jpg", "25\u00b0C_1.jpg", "10\u00d7_1.jpg"])
+def test_utf8_is_never_taken_for_another_encoding(folder, name):
+    (folder / "a.tps").write_bytes(f"LM=1\n1 2\nIMAGE={name}\n".encode() * 50)
+    assert read_annotations(folder / "a.tps").records[0].image == name
+
+
+def test_labels_of_larger_pictures_are_refused(folder):
+    (folder / "a.tps").write_text("LM=3\n5 5\n80 20\n30 30\nIMAGE=a.png\n" * 3)
+    with pytest.raises(ValueError, match=r"3 of 3 objects reach well beyond.*resized"):
+        sf.read_dataset(folder)

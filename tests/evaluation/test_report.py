@@ -34,7 +34,11 @@ def test_several_starts_for_each_shape(model, unseen):
 def test_data_that_does_not_suit_the_model_is_refused(model, unseen):
     with pytest.raises(ValueError, match="5 landmarks, but the model has 14"):
         sf.evaluate(model, sf.Dataset(unseen.images, unseen.shapes[:, :5]))
-    with pytest.raises(ValueError, match="where the model has 'head'"):
-        sf.evaluate(model, sf.Dataset(unseen.images, unseen.shapes, names=unseen.names[::-1]))
+    with pytest.raises(ValueError, match="the model has the landmark 'head'"):
+        sf.evaluate(model, sf.Dataset(unseen.images, unseen.shapes, names=[*"abcdefghijklmn"]))
+    backward = sf.Dataset(
+        unseen.images, unseen.shapes[:, ::-1], unseen.boxes, names=unseen.names[::-1]
+    )
+    assert sf.evaluate(model, backward).mean_error == sf.evaluate(model, unseen).mean_error
     with pytest.raises(ValueError, match=r"every fit failed.*outside"):
         sf.evaluate(model, sf.Dataset(unseen.images, unseen.shapes + 999))

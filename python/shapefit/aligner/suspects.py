@@ -14,7 +14,7 @@ _MOST_NAMED = 20
 _FEWEST_SAMPLES = 8
 # A point is far off beyond this many times its landmark's usual error, and this % of the diagonal.
 _SWAP, _STRAY = (4.0, 2.0), (10.0, 10.0)
-_ODD = 2.5  # times a landmark's usual distance from the mean shape
+_ODD, _UNLIKE = 2.5, 6.0  # times a landmark's usual distance from the mean shape
 _SOUND = 2.5  # a fit whose typical point is within this many usual errors can be believed
 _SURE = 0.99
 
@@ -35,6 +35,8 @@ class _Comparison:
             errors > np.maximum(times * usual, least) for times, least in (_SWAP, _STRAY)
         )
         if _median(errors / usual) > _SOUND:
+            if _median(self.oddness) > _UNLIKE:
+                return "its shape is unlike the others; are its landmarks in order?"
             is_elsewhere = self.presence > _SURE and 2 * astray.sum() > np.count_nonzero(errors)
             return "the picture shows the object in another place or pose" if is_elsewhere else None
         # Where a label is plausible for its shape, the fit is as likely to be wrong.

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from shapefit import _core
 from shapefit._checks import check_range, float_array
 from shapefit._types import Floats, Image
-from shapefit.data.images import Floats, ImageSource, load_image
+from shapefit.data.images import ImageSource, load_image
 from shapefit.results import Fit, NotFound
 from shapefit.shape.procrustes import diagonal, extent
 

@@ -18,7 +18,7 @@ from shapefit.cli.running import INTERRUPTED, gentle_stop
 from shapefit.data.annotations import OUR_VIEW, Box, Record, View
 from shapefit.data.views import in_view
 from shapefit.data.writing import format_of, view_for, write_records, write_stream
-from shapefit.evaluation.review import Review
+from shapefit.evaluation.review import DOUBTFUL, Review, is_doubtful
 from shapefit.file_batch import Request, fit_files
 from shapefit.loading import load
 from shapefit.lpsm.model import LPSM
@@ -30,6 +30,7 @@ from shapefit.results import Fit
 @options.model_argument
 @click.argument("images", type=options.EXISTING, nargs=-1, required=True)
 @click.option("-o", "--output", type=click.Path(path_type=Path), help="Default: print CSV.")
+@click.option("-r", "--recursive", is_flag=True, help="Fit the images of subfolders too.")
 @options.format_option
 @options.report_option
 @click.option(
@@ -56,6 +57,7 @@ def fit(
     model: Path,
     images: tuple[Path, ...],
     output: Path | None,
+    recursive: bool,
     kind: str | None,
     page: Path | None,
     boxes_file: Path | None,
@@ -89,7 +91,7 @@ def fit(
     loaded = load(model)
     if (search or scope) and not loaded.searches:
         raise ValueError(f"{model} needs boxes; the options of a search are for an Aligner or LPSM")
-    files = fit_inputs.image_files(images)
+    files = fit_inputs.image_files(images, recursive)
     tables = {} if box or search else fit_inputs.box_tables(files, boxes_file, not loaded.searches)
     objects = fit_inputs.objects_in(files, tables, box, given=boxes_file is not None)
     fit_inputs.add_scales(objects, scale, template)
@@ -101,7 +103,7 @@ def fit(
         if output.suffix.lower() == ".pts" and sum(map(len, objects.values())) > 1:
             raise ValueError(f"{output} can hold one object; give a folder, with --format pts")
 
-    view, review, counts = view_for(kind, output_exif), Review(loaded), Counter[bool]()
+    view, review, counts = view_for(kind, output_exif), Review(loaded), Counter[str]()
     with ExitStack() as stack:
         client = scheduler and stack.enter_context(extra("distributed", "dask").Client(scheduler))
         is_stopped = stack.enter_context(gentle_stop())
@@ -114,14 +116,15 @@ def fit(
         stack.enter_context(closing(done))
 
         def results() -> Iterator[Record]:
-            for file, fits in zip(files, done, strict=True):
+            for file, (fits, size) in zip(files, done, strict=True):
                 for record, result in zip(objects.pop(file), fits, strict=True):
-                    counts[result.found] += 1
+                    counts["fitted" if result.found else "failed"] += 1
+                    counts["doubtful"] += result.found and is_doubtful(result)
                     if result.error:
                         click.echo(f"{click.format_filename(file)}: {result.error}", err=True)
                     if page:
                         review.add(file, result)
-                    yield _filled(record, file, result, view)
+                    yield _filled(record, file, size, result, view)
                 advance()
                 if is_stopped():
                     return
@@ -130,12 +133,16 @@ def fit(
             write_records(output, kind, results(), loaded.names, loaded.landmarks, live=True)
         else:
             write_stream(sys.stdout, kind, results(), loaded.names, loaded.landmarks)
-    summary = f"{counts[True]} fitted, {counts[False]} failed"
+    summary = f"{counts['fitted']} fitted, {counts['failed']} failed"
+    summary += f"; {counts['doubtful']} with a confidence under {DOUBTFUL}" * bool(
+        counts["doubtful"]
+    )
+    summary += f"; boxes from {next(iter(tables), '')}" * (len(tables) == 1 and not boxes_file)
     summary += f"; stopped with {len(objects)} images left" * bool(objects)
     click.echo(f"Wrote {output}: {summary}" if output else summary, err=not output)
     if page:
         review.write(page, thread_count(threads))
-    if objects or counts[False]:
+    if objects or counts["failed"]:
         raise SystemExit(INTERRUPTED if objects else 1)
 
 
@@ -151,10 +158,12 @@ def _request(
     return Request("box", settings, settings | scope)
 
 
-def _filled(record: Record, file: Path, result: Fit, view: View) -> Record:
-    record.image, record.path, record.size, record.fit = str(file), file, None, result
+def _filled(
+    record: Record, file: Path, size: tuple[int, int] | None, result: Fit, view: View
+) -> Record:
+    record.image, record.path, record.size, record.fit = str(file), file, size, result
     record.points = np.rint(1000 * result.points) / 1000
     if view == OUR_VIEW:
         return record
-    # A failed fit has no points to move, and its picture may be unreadable.
-    return in_view(record, OUR_VIEW, view, height=None if result.found else 0)
+    # An unreadable picture has no height, and no fit that would need one.
+    return in_view(record, OUR_VIEW, view, height=None if size else 0)

@@ -1,5 +1,7 @@
 """What ``shapefit fit`` is to fit: the images, their boxes, and their ids and scales."""
 
+import os
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,14 +11,38 @@ from shapefit.data.labelled import read_boxes
 from shapefit.data.locating import match_images
 from shapefit.data.reading import read_file
 from shapefit.data.sidecars import BOXES, find_file
-from shapefit.data.text import at
+from shapefit.data.text import at, natural_order
+
+_UNREADABLE = (".heic", ".heif", ".avif", ".gif", ".dng", ".cr2", ".cr3", ".nef", ".arw", ".dcm")
 
 
-def image_files(paths: Sequence[Path]) -> list[Path]:
-    files = [file for path in paths for file in (list_images(path) if path.is_dir() else [path])]
+def image_files(paths: Sequence[Path], recursive: bool) -> list[Path]:
+    files: list[Path] = []
+    for path in paths:
+        files += _images_in(path, recursive) if path.is_dir() else [path]
     if not files:
         raise ValueError(f"there are no images in {', '.join(map(str, paths))}")
     return list(dict.fromkeys(files))
+
+
+def _images_in(folder: Path, recursive: bool) -> list[Path]:
+    """Says which pictures it passes over."""
+    _, subfolders, names = next(os.walk(folder), (None, [], []))
+    if others := [name for name in names if name.lower().endswith(_UNREADABLE)]:
+        warnings.warn(
+            f"{len(others)} files such as {folder / others[0]} were passed over; "
+            "convert them to JPEG, PNG or TIFF",
+            stacklevel=1,
+        )
+    inner = [folder / name for name in sorted(subfolders, key=natural_order) if name[0] != "."]
+    inner = [path for path in inner if os.access(path, os.R_OK) and not path.is_symlink()]
+    if recursive:
+        return list_images(folder) + [file for path in inner for file in _images_in(path, True)]
+    if passed := next(filter(list_images, inner), None):
+        warnings.warn(
+            f"subfolders such as {passed} were passed over; see --recursive", stacklevel=1
+        )
+    return list_images(folder)
 
 
 def box_tables(files: list[Path], given: Path | None, required: bool) -> dict[Path, list[Path]]:
@@ -47,6 +73,12 @@ def objects_in(
     return {file: objects.get(file) or [Record("", boxes=(box,) if box else ())] for file in files}
 
 
+def _is_another(folder: Path, name: str, file: Path) -> bool:
+    """Cameras reuse their file names, so a namesake in another folder is another photo."""
+    path = folder / name.replace("\\", "/")
+    return path.parent != folder and os.path.isfile(path) and not path.samefile(file)  # noqa: PTH113
+
+
 def add_scales(
     objects: dict[Path, list[Record]], scale: float | None, template: Path | None
 ) -> None:
@@ -59,6 +91,10 @@ def add_scales(
         with at(template):
             records = read_file(template).records
             entries = match_images([record for record in records if record.image], list(objects))
+        entries = [
+            [entry for entry in named if not _is_another(template.parent, entry.image, file)]
+            for file, named in zip(objects, entries, strict=True)
+        ]
         scales = {record.scale for record in records if record.scale is not None}
         if not (scales or any(entries)):
             raise ValueError(f"{template} has no scale, and names none of the images")

@@ -24,7 +24,7 @@ def info(file: Path | None, category: tuple[str, ...], curves: bool, as_json: bo
     """Describe this installation, or FILE: a model, or annotations without their pictures."""
     if file is None:
         facts = _installation()
-    elif file.is_dir() or file.suffix.lower() in SUFFIXES:
+    elif file.is_dir() or file.suffix.lower() in (*SUFFIXES, ".xls", ".xlsx", ".h5", ".slp"):
         facts = _describe(read_annotations(file, category, curves))
     else:
         facts = load(file if file.exists() else PRETRAINED.get(str(file), file)).info()

@@ -26,6 +26,15 @@ EXISTING = click.Path(exists=True, path_type=Path)
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 
+
+def _page_path(
+    context: click.Context, parameter: click.Parameter, path: Path | None
+) -> Path | None:
+    if path and path.suffix.lower() not in (".html", ".htm"):
+        raise click.BadParameter(f"{path} must end in .html")
+    return path
+
+
 threads_option = click.option(
     "--threads", type=click.IntRange(1, MAX_THREADS), help="Default: every core."
 )
@@ -58,7 +67,11 @@ output_exif_option = click.option(
     help="Whether the tool that opens the output turns photos by EXIF. Default: by the format.",
 )
 report_option = click.option(
-    "--report", "page", type=NEW_FILE, help="Also write an HTML page on which to review the fits."
+    "--report",
+    "page",
+    type=NEW_FILE,
+    callback=_page_path,
+    help="Also write an HTML page on which to review the fits.",
 )
 category_option = click.option(
     "--category", multiple=True, help="Take only these objects. Repeat it, or give a pattern."

@@ -2,6 +2,7 @@
 
 import colorsys
 import sys
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
@@ -100,6 +101,10 @@ def track(
     options.check_outputs([output, overlay], force, [model, video, *filter(None, [boxes_file])])
     crowd = _Crowd(loaded, waiting, smoothing, patience if waiting[0].box else sys.maxsize)
 
+    for _, name, box in waiting:
+        if box and not (box[0] < box[2] and box[1] < box[3]):
+            raise ValueError(f"object {name} has the box {box}, but needs x0 < x1 and y0 < y1")
+
     with ExitStack() as stack:
         source = stack.enter_context(read_video(video, thread_count(threads)))
         draw = overlay and stack.enter_context(write_video(overlay, source.rate))
@@ -116,8 +121,8 @@ def track(
             seconds = "" if frame.seconds is None else f"{frame.seconds:.3f}"
             for name, fit in fits.items():
                 corners = [*fit.points.min(axis=0), *fit.points.max(axis=0)]
-                box = [f"{value:.3f}" if fit.found else "" for value in corners]
-                table.add([number, seconds, to_cell(name), *box], fit.points, fit)
+                corners_as_text = [f"{value:.3f}" if fit.found else "" for value in corners]
+                table.add([number, seconds, to_cell(name), *corners_as_text], fit.points, fit)
             if draw:
                 draw(
                     _with_dots(frame.colours(), ((crowd.ranks[name], fits[name]) for name in fits))
@@ -129,6 +134,9 @@ def track(
     for one in crowd.waiting[::-1] if not is_stopped() else ():
         click.echo(f"Object {one.id} starts at frame {one.frame}, after the video's end", err=True)
     summary = f"{len(crowd.ranks)} objects in {crowd.frames} frames"
+    summary += "".join(
+        f"; {name} was lost in {count}" for name, count in crowd.lost.most_common(10)
+    )
     click.echo(f"Wrote {output}: {summary}" if output else summary, err=not output)
     if is_stopped() or crowd.waiting or crowd.has_failed:
         raise SystemExit(INTERRUPTED if is_stopped() else 1)
@@ -145,6 +153,7 @@ class _Crowd:
         self._last_seen: dict[str, int] = {}
         self._fits: dict[str, Fit] = {}
         self.waiting = waiting[::-1]
+        self.lost = Counter[str]()
         self.ranks: dict[str, int] = {}
         self.frames, self.has_failed = 0, False
 
@@ -162,7 +171,10 @@ class _Crowd:
                 self.has_failed = True
                 del self._trackers[name]
                 continue
-            self._last_seen[name] = self.frames if fit.found else self._last_seen[name]
+            if fit.found:
+                self._last_seen[name] = self.frames
+            else:
+                self.lost[name] += 1
             if self.frames - self._last_seen[name] > self._patience:
                 del self._trackers[name]
             else:

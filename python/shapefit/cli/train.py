@@ -1,5 +1,6 @@
 """``shapefit train``."""
 
+import functools
 import time
 from pathlib import Path
 
@@ -8,12 +9,13 @@ import click
 from shapefit.aligner.model import Aligner
 from shapefit.aligner.settings import AlignerSettings
 from shapefit.cli import options
+from shapefit.data.dataset import updated
 from shapefit.data.labelled import Reading
 from shapefit.loading import KINDS
 
 
 @click.command()
-@click.argument("data", type=options.EXISTING)
+@click.argument("data", type=options.EXISTING, nargs=-1, required=True)
 @click.option("-o", "--output", type=options.NEW_FILE, required=True, help="The model file.")
 @click.option("--method", type=click.Choice(list(KINDS)), default="aligner", show_default=True)
 @click.option(
@@ -34,7 +36,7 @@ from shapefit.loading import KINDS
 @options.progress_option
 @options.force_option
 def train(
-    data: Path,
+    data: tuple[Path, ...],
     output: Path,
     method: str,
     preset: str,
@@ -45,7 +47,10 @@ def train(
     progress: bool,
     force: bool,
 ) -> None:
-    """Train a model on DATA, a file of annotations or a labelled folder."""
+    """Train a model on DATA, files of annotations, or labelled folders.
+
+    If several label one picture, the last counts.
+    """
     settings_type, settings = KINDS[method].settings_type, None
     if preset == "paper":
         if not hasattr(settings_type, "paper"):
@@ -55,9 +60,9 @@ def train(
         if method != Aligner.kind:
             raise click.UsageError("--tolerance is for an Aligner, which alone gives confidences")
         settings = AlignerSettings(tolerance=tolerance)
-    annotations = reading.open(data)
-    dataset = reading.dataset(annotations)
-    options.check_output(output, force, annotations.inputs)
+    sources = list(map(reading.open, data))
+    dataset = functools.reduce(updated, map(reading.dataset, sources))
+    options.check_output(output, force, (path for source in sources for path in source.inputs))
     began = time.perf_counter()
     model = KINDS[method].train(dataset, seed, threads, settings=settings, progress=progress)
     model.save(output)

@@ -15,6 +15,7 @@ from shapefit.data.text import folded, natural_order, number
 from shapefit.results import Fit
 
 MAX_POINTS = 50_000_000
+_MARKS = (-1, -999, -9999)
 
 Box: TypeAlias = tuple[float, ...]
 Labels: TypeAlias = Sequence[tuple[str, Sequence[float]]]
@@ -90,6 +91,13 @@ def as_points(values: Any) -> Floats:
     if np.isinf(points).any():
         raise ValueError("a coordinate is infinite; a missing landmark is nan")
     points[np.isnan(points).any(axis=1)] = np.nan
+    return points
+
+
+def as_marked_points(values: Any) -> Floats:
+    """Where a missing point may be marked by one number for both x and y, as tpsDig's -1."""
+    points = as_points(values)
+    points[(points[:, 0] == points[:, 1]) & (points[:, :1] == _MARKS).any(axis=1)] = np.nan
     return points
 
 

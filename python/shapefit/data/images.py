@@ -18,7 +18,8 @@ from shapefit.data.text import natural_order
 ImageSource: TypeAlias = ArrayLike | PathLike
 
 IMAGE_SUFFIXES = frozenset(
-    [".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".pnm", ".ppm", ".tif", ".tiff", ".webp"]
+    f".{suffix}"
+    for suffix in "bmp jfif jpe jpeg jpg pgm png pnm ppm tif tiff webp".split()  # noqa: SIM905
 )
 MAX_PIXELS = 500_000_000
 
@@ -116,12 +117,15 @@ def _orientation(spec: Any) -> int:
     return orientation if orientation in _UPRIGHT else 1
 
 
-def write_image(path: PathLike, image: Image, quality: int = 95) -> None:
-    """Write ``(height, width[, channels])`` in the format that the path's suffix names."""
+def write_image(path: PathLike, image: ArrayLike, quality: int = 95) -> None:
+    """Write ``(height, width[, channels])`` in the format that the path's suffix names.
+
+    Floats span 0 to 1 in a format of whole numbers. ``quality`` is a JPEG's.
+    """
     import OpenImageIO as oiio
 
     with replacing(path) as temporary:
-        buffer = oiio.ImageBuf(np.ascontiguousarray(np.atleast_3d(image)))
+        buffer = oiio.ImageBuf(np.ascontiguousarray(np.atleast_3d(_core.checked_image(image))))
         if Path(path).suffix.lower() in (".jpg", ".jpeg"):
             buffer.specmod().attribute("Compression", f"jpeg:{quality}")
         if not buffer.write(str(temporary)):

@@ -23,6 +23,7 @@ from shapefit.data.views import in_view
 Exif = Literal["apply", "ignore"]
 
 _FEWEST_POINTS = 3
+_OVERHANG, _MOST_BEYOND = 0.03, 0.15  # of a picture's side; of an object's points
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,7 @@ class Reading:
                     f"{len(labelled)} objects; give the pictures' folder with --images"
                 )
         records = self.records(replace(annotations, records=labelled), OUR_VIEW)
+        _check_inside(records, annotations.source)
         most = max(len(record.boxes) for record in records)
         boxes = [
             [*record.boxes, *[(np.nan,) * 4] * (most - len(record.boxes))] for record in records
@@ -142,7 +144,9 @@ def read_boxes(path: Path, images: Sequence[Path], required: bool = True) -> lis
         annotations = read_file(path)
         boxed = [record for record in annotations.records if record.boxes]
         if not boxed:
-            raise ValueError("it has no boxes; a CSV needs the columns image, x0, y0, x1, y1")
+            raise ValueError(
+                "it has no boxes" + ", in columns x0, y0, x1, y1" * (annotations.format == "csv")
+            )
         matches = match_images(boxed, images)
         if required and not any(matches):
             raise ValueError(f"it names none of the images, such as {images[0].name}")
@@ -167,6 +171,23 @@ def _with_enough_points(records: list[Record]) -> list[Record]:
             stacklevel=4,
         )
     return list(compress(records, enough))
+
+
+def _check_inside(records: list[Record], source: Path) -> None:
+    """An object may be cut off by its picture's edge, but not most of them."""
+
+    def is_outside(record: Record) -> bool:
+        shares = (record.points + 0.5) / (record.size or (np.inf, np.inf))
+        beyond = (abs(shares - 0.5) > 0.5 + _OVERHANG).any(axis=1)
+        return bool(beyond.sum() >= _MOST_BEYOND * np.isfinite(shares[:, 0]).sum())
+
+    outside = list(filter(is_outside, records))
+    if len(outside) > max(len(records) / 2, 2):
+        raise ValueError(
+            f"{source}: {len(outside)} of {len(records)} objects reach well beyond their pictures, "
+            f"such as {outside[0].label}. Were the pictures resized or cropped after labelling? "
+            "If not, see --y-axis and --exif"
+        )
 
 
 def _add_boxes(records: list[Record], file: Path) -> None:

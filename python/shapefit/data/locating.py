@@ -69,6 +69,12 @@ def locate_images(annotations: Annotations, images: Path | None) -> None:
                     f"{record.label}: it and {'/'.join(other)} both lead to {record.path}; "
                     "put the pictures in their folders"
                 )
+    # Where the folders of some names are there, a namesake outside its folder is another picture.
+    depths = {len(parts) for path, parts in owners.items() if _likeness(parts, path.parts) > 1}
+    for record in annotations.records:
+        parts = _parts(record.image)
+        if record.path and len(parts) in depths and _differ(parts, record.path.parts):
+            record.path = None
 
 
 def _parts(name: str) -> tuple[str, ...]:

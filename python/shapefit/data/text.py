@@ -25,21 +25,14 @@ def natural_order(name: str) -> tuple[str, str]:
 
 
 def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
-    from charset_normalizer import from_bytes
+    from bs4.dammit import UnicodeDammit
 
     if not path.is_file():
         raise FileNotFoundError(f"there is no file {path}")
     if path.stat().st_size > limit:
         raise ValueError(f"it is over the limit of {limit // 2**20} MB for such a file")
-    text = from_bytes(
-        path.read_bytes(),
-        cp_isolation=["utf_8", "utf_16", "cp1252"],
-        threshold=math.inf,
-        preemptive_behaviour=False,
-    ).best()
-    if text is None:
-        raise ValueError("it is not text; save it as UTF-8")
-    return re.sub("\r\n?", "\n", str(text))
+    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252", "latin-1"])
+    return re.sub("\r\n?", "\n", text.unicode_markup or "")
 
 
 def read_json(path: Path, limit: int = MAX_TEXT_BYTES) -> Any:

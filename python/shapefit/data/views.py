@@ -20,7 +20,9 @@ def in_view(
     """
     header = _header(record, needed="up" in (source.y_axis, target.y_axis))
     if header is None:
-        if source.y_axis == target.y_axis:
+        if source.y_axis == target.y_axis or not (
+            record.is_labelled or record.boxes or record.curves
+        ):
             return record
         height = record.size[1] if record.size else height
         if height is None:

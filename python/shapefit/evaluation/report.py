@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from shapefit._checks import float_array, thread_count
 from shapefit._progress import progress_bar
 from shapefit._types import Floats, Ints
-from shapefit.data.dataset import Dataset
+from shapefit.data.dataset import Dataset, in_order_of
 from shapefit.model import Model
 from shapefit.results import FOUND_ERROR, Fits
 from shapefit.shape.procrustes import diagonal, extent
@@ -143,16 +143,7 @@ def _checked(model: Model, data: Dataset) -> Dataset:
     if not isinstance(model, Model) or not isinstance(data, Dataset):
         given = f"{type(model).__name__} and {type(data).__name__}"
         raise TypeError(f"evaluate takes a model and a Dataset, not {given}")
-    if data.shapes.shape[1] != model.landmarks:
-        raise ValueError(
-            f"the data has {data.shapes.shape[1]} landmarks, but the model has {model.landmarks}"
-        )
-    if model.names and data.names and model.names != data.names:
-        for name in model.names:
-            if name not in data.names:
-                raise ValueError(f"the model has the landmark {name!r}, but the data does not")
-        order = list(map(data.names.index, model.names))
-        data = Dataset(data.images, data.shapes[:, order], data.boxes, names=model.names)
+    data = in_order_of(data, model.names, model.landmarks, "the model")
     for index, shape in enumerate(data.shapes):
         if np.isnan(shape).all() or diagonal(shape) == 0:
             raise ValueError(f"{data.label(index)} needs two distinct landmarks to measure against")

@@ -25,7 +25,11 @@ MOST_PICTURES = 1000
 _MOST_POINTS = 100_000  # on a page, which a browser must draw
 _SIDE = 400  # of a picture, in pixels
 _MARGIN = 0.12
-_SURE, _DOUBTFUL = 0.8, 0.5
+_SURE, DOUBTFUL = 0.8, 0.5
+
+
+def is_doubtful(fit: Fit) -> bool:
+    return fit.confidence is not None and fit.confidence < DOUBTFUL
 
 
 @dataclass(order=True, frozen=True)
@@ -53,7 +57,7 @@ class Review:
                 self._failures.append((one_line(str(path)), one_line(fit.error)))
             return
         self._fitted += 1
-        self._doubtful += fit.confidence is not None and fit.confidence < _DOUBTFUL
+        self._doubtful += is_doubtful(fit)
         entry = _Entry((-(fit.confidence or 0), -fit.score, -self._fitted), path, fit, truth)
         push = heapq.heappush if len(self._entries) < self._room else heapq.heappushpop
         push(self._entries, entry)
@@ -85,7 +89,7 @@ class Review:
             failures=self._failures,
             doubtful=self._doubtful,
             tolerance=self._model.info().get("tolerance"),
-            limits=(_DOUBTFUL, _SURE),
+            limits=(DOUBTFUL, _SURE),
             truth=report and _charts(report, names),
         )
         with replacing(path) as file, file.open("w", encoding="utf-8") as stream:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -13,8 +14,12 @@ from shapefit._types import Floats, Ints
 Doubles: TypeAlias = NDArray[np.float64]
 
 
-# "threads" stays as it is: HiGHS fails if it differs from a thread's first run.
-_OPTIONS: dict[str, bool | str] = {"output_flag": False, "presolve": "off", "solver": "simplex"}
+_OPTIONS: dict[str, bool | int | str] = {
+    "output_flag": False,
+    "presolve": "off",
+    "solver": "simplex",
+    "threads": 1,
+}
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,9 @@ class Solver:
         self._highs = highspy.Highs()  # type: ignore[no-untyped-call]
         for option, value in _OPTIONS.items():
             self._check(self._highs.setOptionValue(option, value), f"set {option}")
+        # HiGHS keeps a pool of workers for each thread that runs it, whose size can never change.
+        # On a thread of our own, it neither meets nor leaves such a pool on the caller's.
+        self._runner = ThreadPoolExecutor(1)
         self.programs = 0
         self.iterations = 0
         self.seconds = 0.0
@@ -116,7 +124,7 @@ class Solver:
     def solve(self) -> tuple[float, Floats]:
         """The optimum and the variables' values. Our programs are always feasible and bounded."""
         began = time.perf_counter()
-        self._check(self._highs.run(), "solve the program")
+        self._check(self._runner.submit(self._highs.run).result(), "solve the program")
         self.seconds += time.perf_counter() - began
         status = self._highs.getModelStatus()
         if status != self._highspy.HighsModelStatus.kOptimal:

@@ -48,6 +48,11 @@ def read(tree: dict[str, Any]) -> Annotations:
             _read_object(entry, record)
             if record.is_labelled or not entry.get("iscrowd"):
                 records.append(record)
+    annotated = {record.image for record in records}
+    for index, image in enumerate(images.values(), 1):
+        if str(image["file_name"]) not in annotated:
+            size = as_size(image.get("width"), image.get("height"))
+            records.append(Record(str(image["file_name"]), f"image {index}", size=size))
     return Annotations("coco", VIEW, records, names_by_category=names)
 
 

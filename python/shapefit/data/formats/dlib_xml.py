@@ -1,6 +1,7 @@
 """The XML of dlib's imglab. dlib reads whole numbers alone, and passes over other attributes."""
 
 import math
+import re
 from collections.abc import Iterable
 from itertools import groupby
 from typing import TextIO
@@ -17,12 +18,14 @@ from shapefit.data.annotations import (
     as_size,
     names_or_numbers,
     place_labels,
+    plain_names,
 )
 from shapefit.data.text import at, decimal, number, one_line, point
 from shapefit.shape.procrustes import extent
 
 VIEW = View("down", upright=False)
 
+_RANK = re.compile(r"^\d+#")  # which we put before names that dlib would sort out of order
 _SIDES = ("left", "top", "width", "height")
 
 
@@ -35,7 +38,11 @@ def read(root: Element) -> Annotations:
                 with at(record.label):
                     record.size = as_size(image.get("width"), image.get("height"))
                     objects.append((record, _read_box(box, record)))
-    names = place_labels(objects, [part.get("name", "") for part in root.iterfind("order/name")])
+    given = sorted({name for _, labels in objects for name, _ in labels})
+    is_ranked = all(map(_RANK.match, given))
+    names = place_labels(objects, given if is_ranked else ())
+    if is_ranked and names:
+        names = plain_names(_RANK.sub("", name) for name in names)
     return Annotations("dlib", VIEW, [record for record, _ in objects], names)
 
 
@@ -58,14 +65,12 @@ def _position(part: Element) -> tuple[float, float]:
 def write(stream: TextIO, records: Iterable[Record], names: Names, landmarks: int) -> None:
     names = tuple(map(one_line, names_or_numbers(names, landmarks)))
     stream.write('<?xml version="1.0" encoding="UTF-8"?>\n<dataset>\n<name/>\n<comment/>\n')
-    if all(map(str.isdecimal, names)):  # dlib sorts parts as text
-        names = tuple(name.zfill(max(map(len, names))) for name in names)
-    else:
-        order = Element("order")
-        order.extend(Element("name", name=name) for name in names)
-        stream.write(tostring(order, "unicode") + "\n")
+    if all(map(str.isdecimal, names)):
+        names = tuple(name.zfill(max(map(len, names), default=0)) for name in names)
+    if list(names) != sorted(names):  # dlib sorts parts as text
+        names = tuple(f"{rank:0{len(str(landmarks))}}#{name}" for rank, name in enumerate(names))
     stream.write("<images>\n")
-    for name, objects in groupby(records, lambda record: record.image):
+    for name, objects in groupby(records, lambda record: record.image or record.id):
         image = Element("image", file=one_line(name))
         for record in objects:
             if record.size:

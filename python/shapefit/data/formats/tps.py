@@ -10,13 +10,12 @@ from typing import TextIO
 import numpy as np
 
 from shapefit._types import Floats
-from shapefit.data.annotations import Annotations, Names, Record, View, as_points, as_scale
+from shapefit.data.annotations import Annotations, Names, Record, View, as_marked_points, as_scale
 from shapefit.data.text import at, decimal, one_line, point
 
 VIEW = View("up", upright=False)
 
 _ENTRY = re.compile(r"\s*([A-Za-z][A-Za-z0-9]*)\s*=(.*)")
-_MISSING = (-1, -999, -9999)  # tpsDig writes the first as both x and y
 _NAMES = "landmarks: "  # the format has no names, so they go in the first comment
 
 
@@ -94,9 +93,7 @@ def _finished(specimen: _Specimen) -> Record:
             raise ValueError(
                 f"{record.label}: it declares {declared} points, but has {len(points)}"
             )
-        shapes.append(
-            as_points([(np.nan,) * 2 if x == y in _MISSING else (x, y) for x, y in points])
-        )
+        shapes.append(as_marked_points(points))
     record.points, record.curves = shapes[0], tuple(shapes[1:])
     return record
 

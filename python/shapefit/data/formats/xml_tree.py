@@ -1,9 +1,10 @@
 """XML with no entities and a bounded depth."""
 
 from typing import Any
-from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser, fromstring
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser, fromstringlist
 
 MAX_DEPTH = 100
+_PIECE = 2**18
 
 
 class _Builder(TreeBuilder):
@@ -24,7 +25,10 @@ class _Builder(TreeBuilder):
 
 
 def parse(text: str) -> Element:
+    text = text.lstrip()
     try:
-        return fromstring(text.lstrip(), XMLParser(target=_Builder()))
+        # The parser reports a refusal only at the end of each piece.
+        pieces = (text[first : first + _PIECE] for first in range(0, len(text), _PIECE))
+        return fromstringlist(pieces, XMLParser(target=_Builder()))  # type: ignore[arg-type]
     except ParseError as error:
         raise ValueError(f"it is not well-formed XML: {error}") from error
