@@ -57,6 +57,7 @@ pybind11_add_module(_core NO_EXTRAS
   cpp/bindings/shape.cpp
   cpp/bindings/text.cpp
   cpp/bindings/tracker.cpp
+  cpp/hog/cells.cpp
   cpp/hog/integral_histogram.cpp
   cpp/image/filters.cpp
   cpp/image/resample.cpp

@@ -38,12 +38,10 @@ void Judge::validate(const Level& level) const {
 float Judge::score_of(const Frame& frame, const PointsView& shape) const {
   if (!score) return 0;
   thread_local bdm::ScoreSurface surface;
-  thread_local Eigen::VectorXf gradient;
   const PointsView points = anchors.on(shape);
   surface.reset(*score, frame.histogram().view());
-  return surface.evaluate(
-      Eigen::VectorXf::Map(reinterpret_cast<const float*>(points.data()), 2 * points.size()),
-      gradient);
+  return surface.value(
+      Eigen::VectorXf::Map(reinterpret_cast<const float*>(points.data()), 2 * points.size()));
 }
 
 Evidence Judge::examine(const Level& level, const Frame& frame, const Path& path) const {

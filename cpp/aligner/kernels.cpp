@@ -14,7 +14,7 @@ template <class Words, class Vector, class Factor>
 SHAPEFIT_INLINE void add_weighted(const std::uint32_t* source, Factor factor, Vector& upper,
                                   Vector& lower) {
   const auto words = load<Words>(source);
-  const Words halves[2] = {words & 0xFFFF0000U, words << 16U};
+  const Words halves[2] = {words, words << 16U};
   upper += factor * load<Vector>(&halves[0]);
   lower += factor * load<Vector>(&halves[1]);
 }

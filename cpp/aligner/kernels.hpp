@@ -8,7 +8,8 @@
 namespace shapefit::aligner {
 
 // A word holds the upper halves of two floats: one of its row's first half, and below it, the one
-// at the same place in the second half. `words`, for one row, is a multiple of 8.
+// at the same place in the second half. The first is read with the second left in its low bits.
+// `words`, for one row, is a multiple of 8.
 struct PackedRows {
   const std::uint32_t* data;
   int count;

@@ -15,12 +15,18 @@ void Anchors::validate(Eigen::Index landmarks) const {
 PointsView Anchors::on(const PointsView& shape) const {
   thread_local std::array<std::complex<float>, kMaxAnchors> storage;
   Eigen::Map<Points> points(storage.data(), shares.size());
+  // Spelt out in floats, which is several times as fast as the library's complex product.
+  const auto* from = reinterpret_cast<const float*>(shape.data());
+  auto* to = reinterpret_cast<float*>(points.data());
   for (Eigen::Index index = 0; index < shares.size(); ++index) {
-    const std::complex<float> first = shape[ends(index, 0)];
-    const std::complex<float> span = shape[ends(index, 1)] - first;
-    // Spelt out, since the library's product tests every result for NaN.
-    points[index] = first + shares[index].real() * span +
-                    shares[index].imag() * std::complex(-span.imag(), span.real());
+    const float* first = from + 2 * Eigen::Index{ends(index, 0)};
+    const float* second = from + 2 * Eigen::Index{ends(index, 1)};
+    const float span_x = second[0] - first[0];
+    const float span_y = second[1] - first[1];
+    const float along = shares[index].real();
+    const float across = shares[index].imag();
+    to[2 * index] = first[0] + along * span_x - across * span_y;
+    to[2 * index + 1] = first[1] + along * span_y + across * span_x;
   }
   return points;
 }

@@ -18,10 +18,14 @@ constexpr std::array<int, kMaxEffort> kMostChoices{3, 6, 12};
 // Below these presences, another start is worth its time.
 constexpr float kSure = 0.9F;
 constexpr float kLikely = 0.5F;
+constexpr float kRetryOdds =
+    3;  // the first start is the likelier, so a later one must beat it well
 constexpr double kSidestep = 0.1;  // of the diagonal
 constexpr float kLeastRating = 0.05F;
 // Runs that end farther apart than this RMS share of the diagonal have found different things.
 constexpr double kSameObject = 0.05;
+
+float odds(float presence) { return presence / (1.001F - presence); }
 
 Frame& thread_frame() {
   thread_local Frame frame;
@@ -130,14 +134,14 @@ Fit Model::fit(const ImageView& image, const Box& box, int effort, bool trace) c
     const float rating = std::max(ratings.maxCoeff(&choice), kLeastRating);
     ratings[choice] = std::numeric_limits<float>::lowest();
     Attempt next = attempt(image, box, choice);
-    const float odds = rating * rating * next.presence / (1.001F - next.presence);
-    return std::pair(std::move(next), odds);
+    const float joint_odds = rating * rating * odds(next.presence);
+    return std::pair(std::move(next), joint_odds);
   };
   auto [best, best_odds] = try_next();
   for (int tried = 1; tried < std::min<Eigen::Index>(choices, ratings.size()); ++tried) {
     if (effort == 1 && best.presence >= kSure) break;
-    auto [rival, odds] = try_next();
-    if (odds > best_odds) std::tie(best, best_odds) = std::pair(std::move(rival), odds);
+    auto [rival, its_odds] = try_next();
+    if (its_odds > best_odds) std::tie(best, best_odds) = std::pair(std::move(rival), its_odds);
   }
   return finish(std::move(best), effort, trace);
 }
@@ -161,7 +165,7 @@ Fit Model::finish(Attempt best, int effort, bool trace) const {
   const Pose start = closest_pose(parts_.mean, best.paths[0].in_view(0));
   const auto try_again = [&](const Shape& from) {
     Attempt again = attempt(best.view, from);
-    if (again.presence > best.presence) best = std::move(again);
+    if (odds(again.presence) > kRetryOdds * odds(best.presence)) best = std::move(again);
   };
   // A start that was far off often ends near enough for a second pass. If not, one beside it may.
   if (best.presence < kSure) try_again(mean_in_pose_of(parts_.mean, best.shape()));

@@ -9,10 +9,13 @@
 namespace shapefit::aligner {
 namespace {
 
-std::uint32_t upper_half(float value) {
+// The upper half of the float that is nearest to `value`, among those with this lower half.
+std::uint32_t upper_half(float value, std::uint32_t lower = 0) {
+  constexpr std::uint32_t kSign = 0x80000000U;
+  constexpr std::uint32_t kTiny = 0x20000000U;  // 1e-19; subnormal products would be slow
   std::uint32_t bits = 0;
   std::memcpy(&bits, &value, sizeof bits);
-  return (bits + 0x8000U) >> 16U;
+  return ((bits & kSign) | (std::max(bits & ~kSign, kTiny) - lower + 0x8000U)) >> 16U;
 }
 
 int channels_of(const RowMatrix& directions, int points) {
@@ -32,9 +35,10 @@ PackedMatrix::PackedMatrix(const RowMatrix& matrix)
   Eigen::Map<Words> words(words_.reserve(static_cast<std::size_t>(count_) * words_per_row_), count_,
                           words_per_row_);
   for (int row = 0; row < count_; ++row) {
-    const auto half = [&](int at) { return at < matrix.cols() ? upper_half(matrix(row, at)) : 0; };
+    const auto weight = [&](int at) { return at < matrix.cols() ? matrix(row, at) : 0; };
     for (int at = 0; at < words_per_row_; ++at) {
-      words(row, at) = half(at) << 16U | half(at + words_per_row_);
+      const std::uint32_t second = upper_half(weight(at + words_per_row_));
+      words(row, at) = upper_half(weight(at), second) << 16U | second;
     }
   }
 }

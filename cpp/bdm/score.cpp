@@ -54,21 +54,27 @@ void ScoreSurface::reset(const Score& score, const HistogramView& histogram) {
   one_and_parameters_.setOnes(1 + score.parameter_count_);
 }
 
+float ScoreSurface::value(const Eigen::Ref<const Eigen::VectorXf>& parameters) {
+  const int count = score_->parameter_count_;
+  one_and_parameters_.tail(count) = parameters;
+  kernels<AlgebraKernels>().combine_rows(
+      {score_->position_terms_.data(), 1 + count, 2 * score_->classifiers_.padded},
+      one_and_parameters_.data(), positions_.data());
+  return score_->weight_ *
+         kernels<BdmKernels>().classify(histogram_, score_->classifiers_, positions_.data(),
+                                        {centres_.data(), projections_.data()}, slopes_.data());
+}
+
 float ScoreSurface::evaluate(const Eigen::VectorXf& parameters, Eigen::VectorXf& gradient) {
-  const auto& kernel = kernels<AlgebraKernels>();
   const int count = score_->parameter_count_;
   const int columns = 2 * score_->classifiers_.padded;
-  const float* terms = score_->position_terms_.data();
-  one_and_parameters_.tail(count) = parameters;
-  kernel.combine_rows({terms, 1 + count, columns}, one_and_parameters_.data(), positions_.data());
-  const float total =
-      kernels<BdmKernels>().classify(histogram_, score_->classifiers_, positions_.data(),
-                                     {centres_.data(), projections_.data()}, slopes_.data());
+  const float result = value(parameters);
   // Equation 10: dF/dp = sum_m dF/dx_m dx_m/dp + dF/dy_m dy_m/dp.
   gradient.resize(count);
-  kernel.dot_rows({terms + columns, count, columns}, slopes_.data(), gradient.data());
+  kernels<AlgebraKernels>().dot_rows({score_->position_terms_.data() + columns, count, columns},
+                                     slopes_.data(), gradient.data());
   gradient *= score_->weight_;
-  return total * score_->weight_;
+  return result;
 }
 
 }  // namespace shapefit::bdm

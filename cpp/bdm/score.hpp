@@ -40,6 +40,8 @@ class ScoreSurface {
   // The histogram has the score's options. Both must outlive the calls to evaluate().
   void reset(const Score& score, const HistogramView& histogram);
 
+  float value(const Eigen::Ref<const Eigen::VectorXf>& parameters);
+
   // Returns F and writes dF/dp.
   float evaluate(const Eigen::VectorXf& parameters, Eigen::VectorXf& gradient);
 

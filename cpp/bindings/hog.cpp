@@ -1,5 +1,6 @@
 #include "bindings/arrays.hpp"
 #include "bindings/bindings.hpp"
+#include "hog/cells.hpp"
 #include "hog/integral_histogram.hpp"
 #include "platform/require.hpp"
 
@@ -40,6 +41,34 @@ py::array_t<float> read_blocks(const IntegralHistogram& histogram, const py::obj
   return result;
 }
 
+// At the points, or on a grid if they are None.
+py::array_t<float> sum_blocks(const py::object& image, const py::object& points, int bins,
+                              bool is_signed, int cell_width, int cell_height, int cells) {
+  const HistogramOptions options = make_options(bins, 1, is_signed, false, 0, false);
+  const BlockShape shape{cells, cell_width, cell_height};
+  validate(shape, 1);
+  const HeldImage held = as_image(image);
+  const int length = cells * cells * bins;
+  if (points.is_none()) {
+    py::array_t<float> result({blocks_along(held.view.height, cell_height, cells),
+                               blocks_along(held.view.width, cell_width, cells), length});
+    float* values = result.mutable_data();
+    {
+      const py::gil_scoped_release release;
+      grid_blocks(held.view, options, shape, values);
+    }
+    return result;
+  }
+  const Doubles centres = as_points(points, "the points");
+  py::array_t<float> result({centres.shape(0), py::ssize_t{length}});
+  float* values = result.mutable_data();
+  {
+    const py::gil_scoped_release release;
+    point_blocks(held.view, options, shape, centres.data(), centres.shape(0), values);
+  }
+  return result;
+}
+
 }  // namespace
 
 void bind_hog(py::module_& module) {
@@ -52,6 +81,8 @@ void bind_hog(py::module_& module) {
       .def_property_readonly("is_blank", &IntegralHistogram::is_blank)
       .def("blocks", read_blocks, "points"_a, "cell_width"_a, "cell_height"_a, "cells"_a,
            "derivatives"_a);
+  module.def("sum_blocks", sum_blocks, "image"_a, "points"_a, "bins"_a, "signed"_a, "cell_width"_a,
+             "cell_height"_a, "cells"_a);
 }
 
 }  // namespace shapefit

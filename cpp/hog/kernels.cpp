@@ -1,6 +1,7 @@
 #include "hog/kernels.hpp"
 
 #include "hog/block.hpp"
+#include "hog/cell_sums.hpp"
 #include "hog/voting.hpp"
 #include "platform/simd.hpp"
 
@@ -178,7 +179,7 @@ void root_blocks(const HistogramView& histogram, int cell_side, const float* x, 
 
 template <>
 const HogKernels& kernel_table<HogKernels, kUnitSet>() {
-  static constexpr HogKernels kTable{integrate, describe, gather_blocks, root_blocks};
+  static constexpr HogKernels kTable{integrate, describe, gather_blocks, root_blocks, sum_cells};
   return kTable;
 }
 

@@ -44,6 +44,16 @@ struct BlockShape {
   int cell_height;
 };
 
+// Adjacent cells in a plane, in pixels. If `left` is not 0, a pixel lies beyond both ends.
+struct CellRow {
+  int left;
+  int top;
+  int cell_width;
+  int cell_height;
+  int count;
+};
+constexpr int kBinsAtOnce = 9;
+
 constexpr int kRootCells = 3;
 constexpr int kRootBlockLength = kRootCells * kRootCells * 8;
 
@@ -68,6 +78,11 @@ struct HogKernels {
   // padded to a multiple of kMaxLanes.
   void (*root_blocks)(const HistogramView& histogram, int cell_side, const float* x, const float* y,
                       int count, float* blocks, std::ptrdiff_t stride);
+
+  // Writes the bins of each cell. `scratch` takes 2 * cell_height + bins + kBinsAtOnce rows of the
+  // plane.
+  void (*sum_cells)(const Plane& plane, const CellRow& row, const HistogramOptions& options,
+                    float* cells, float* scratch);
 };
 SHAPEFIT_DECLARE_KERNELS(HogKernels);
 

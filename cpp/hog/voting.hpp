@@ -50,32 +50,47 @@ class GradientRow {
   int width_;
 };
 
-// Writes each pixel's vote and its orientation, from 0 to `bins`, and returns the votes' total.
+struct Vote {
+  Floats size;
+  Floats orientation;  // from 0 to the number of bins
+};
+
+class Compass {
+ public:
+  SHAPEFIT_INLINE explicit Compass(const HistogramOptions& options)
+      : takes_root_(options.root_magnitudes),
+        bins_(static_cast<float>(options.bins)),
+        bins_per_radian_(bins_ / (options.signed_gradients ? 2 * kPi : kPi)) {}
+
+  [[nodiscard]] SHAPEFIT_INLINE Vote vote(const Gradients& gradients) const {
+    const auto [by_x, by_y] = gradients;
+    const Floats length = sqrt(by_x * by_x + by_y * by_y);
+    Floats angle = first_quadrant_angle(abs(by_x), abs(by_y));
+    angle = by_x < 0 ? kPi - angle : angle;
+    const Floats orientation = angle * bins_per_radian_;
+    return {takes_root_ ? sqrt(length) : length, by_y < 0 ? bins_ - orientation : orientation};
+  }
+
+ private:
+  bool takes_root_;
+  float bins_;
+  float bins_per_radian_;
+};
+
+// Writes each pixel's vote and its orientation, and returns the votes' total.
 SHAPEFIT_INLINE float orient_row(const Plane& plane, int y, float gain,
                                  const HistogramOptions& options, float* votes,
                                  float* orientations) {
   const int width = plane.width;
   const GradientRow row(plane, y);
-  const bool is_signed = options.signed_gradients;
-  const bool takes_root = options.root_magnitudes;
-  const auto bins = static_cast<float>(options.bins);
-  const float bins_per_radian = bins / (is_signed ? 2 * kPi : kPi);
+  const Compass compass(options);
   Floats total{};
   for (int x = 0; x < width; x += kLanes) {
     const Gradients gradients = row.at(x);
-    const Floats by_x = gain * gradients.by_x;
-    const Floats by_y = gain * gradients.by_y;
-
-    Floats vote = sqrt(by_x * by_x + by_y * by_y);
-    if (takes_root) vote = sqrt(vote);
-    vote *= kVoteUnit;
-    total += vote;
-    store(votes + x, vote);
-
-    Floats angle = first_quadrant_angle(abs(by_x), abs(by_y));
-    angle = by_x < 0 ? kPi - angle : angle;
-    const Floats orientation = angle * bins_per_radian;
-    store(orientations + x, by_y < 0 ? bins - orientation : orientation);
+    const Vote vote = compass.vote({gain * gradients.by_x, gain * gradients.by_y});
+    total += kVoteUnit * vote.size;
+    store(votes + x, kVoteUnit * vote.size);
+    store(orientations + x, vote.orientation);
   }
   return sum(total);
 }

@@ -74,9 +74,34 @@ SHAPEFIT_INLINE void reduce_packed(const char* first, ptrdiff_t row_stride, ptrd
   if (Factor > 1) average_adjacent<float, 1, Factor>(reinterpret_cast<char*>(line), 0, width, row);
 }
 
+template <int... Groups>
+SHAPEFIT_INLINE Floats load_fours(const char* first, ptrdiff_t step,
+                                  std::integer_sequence<int, Groups...>) {
+  __extension__ using Four = __int128;
+  using Fours = Four __attribute__((vector_size(sizeof(Floats))));
+  const Fours fours{load<Four>(first + Groups * step)...};
+  return load<Floats>(&fours);
+}
+
+struct MiddleSwapped {
+  static constexpr int source(int lane, int) { return lane / 4 * 4 + lane % 2 * 2 + lane / 2 % 2; }
+};
+
+// Words that lie `step` bytes apart. If Step is 6 or 12, it is `step`, and one load takes two words
+// that are 12 apart. With 6, the middle two of each four then come swapped.
+template <int Step>
+SHAPEFIT_INLINE Ints load_words(const char* first, ptrdiff_t step) {
+  if constexpr (Step == 0) return load_spaced<Ints>(first, step);
+  constexpr std::make_integer_sequence<int, kLanes / 4> kGroups;
+  const Floats words =
+      pick_in_fours<0, 3>(load_fours(first, 4 * step, kGroups),
+                          load_fours(first + (Step == 6 ? 6 : 24), 4 * step, kGroups));
+  return load<Ints>(&words);
+}
+
 // Reduces colours of three adjacent bytes, `step` apart, of which `first` is the lowest. Each is
 // read as one word, so `count` must leave out the row's pixel at the highest address.
-template <int Factor>
+template <int Factor, int Step = 0>
 SHAPEFIT_INLINE void reduce_bytes(const char* first, ptrdiff_t row_stride, ptrdiff_t step,
                                   bool red_first, ptrdiff_t count, float* row) {
   static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
@@ -89,7 +114,7 @@ SHAPEFIT_INLINE void reduce_bytes(const char* first, ptrdiff_t row_stride, ptrdi
 #pragma GCC unroll 3
       for (int tap = 0; tap < Factor; ++tap) {
         const char* pixel = first + y * row_stride + (x * Factor + tap) * step;
-        const Ints words = load_spaced<Ints>(pixel, Factor * step);
+        const Ints words = load_words<Step * Factor>(pixel, Factor * step);
         outer += words & 0xFF00FF;
         middle += words & 0xFF00;
       }
@@ -98,7 +123,39 @@ SHAPEFIT_INLINE void reduce_bytes(const char* first, ptrdiff_t row_stride, ptrdi
     const Floats high = to_floats(outer >> 16);
     const Floats sums =
         luma(red_first ? low : high, to_floats(middle >> 8), red_first ? high : low);
-    store(row + x, sums * (1.0F / (Factor * Factor)));
+    const Floats means = sums * (1.0F / (Factor * Factor));
+    store(row + x, Step * Factor == 6 ? shuffle<MiddleSwapped>(means, means) : means);
+  }
+}
+
+template <int Half>
+struct Zipped {
+  static constexpr int source(int lane, int lanes) {
+    return lane % 2 * lanes + Half * lanes / 2 + lane / 2;
+  }
+};
+
+// Means of 2 x 2 grey bytes that lie `Step` apart in a row, with two sums in each word. It reads up
+// to Step - 1 bytes beyond the last.
+template <int Step>
+SHAPEFIT_INLINE void halve_bytes(const char* first, ptrdiff_t row_stride, ptrdiff_t count,
+                                 float* row) {
+  constexpr ptrdiff_t kRun = 2 * kLanes / Step;
+  constexpr int kEven = 0xFF00FF;
+  for (ptrdiff_t next = 0; next < count; next += kRun) {
+    const ptrdiff_t x = min(next, count - kRun);
+    const auto upper = load<Ints>(first + 2 * Step * x);
+    const auto lower = load<Ints>(first + 2 * Step * x + row_stride);
+    Ints sums = (upper & kEven) + (lower & kEven);
+    if constexpr (Step == 1) {
+      sums += (upper >> 8 & kEven) + (lower >> 8 & kEven);
+      const Floats left = 0.25F * to_floats(sums & 0xFFFF);
+      const Floats right = 0.25F * to_floats(sums >> 16);
+      store(row + x, shuffle<Zipped<0>>(left, right));
+      store(row + x + kLanes, shuffle<Zipped<1>>(left, right));
+    } else {
+      store(row + x, 0.25F * to_floats((sums & 0xFFFF) + (sums >> 16)));
+    }
   }
 }
 
@@ -111,9 +168,43 @@ SHAPEFIT_INLINE void prefetch(const char* first, ptrdiff_t bytes) {
   __builtin_prefetch(first + bytes - 1);
 }
 
+// Grey pixels side by side, or at every second place, are the commonest case. Returns false for
+// the others.
+template <class Sample, int Factor>
+SHAPEFIT_INLINE bool reduce_plain_grey(const ImageView& source, const Plane& target) {
+  const ptrdiff_t width = target.width;
+  const ptrdiff_t row_stride = source.row_stride;
+  const ptrdiff_t step = source.pixel_stride;
+  const auto for_rows = [&](const auto& reduce_row) __attribute__((always_inline)) {
+    const char* first = source.data;
+    float* row = target.data;
+    for (int left = target.height; left > 0; --left) {
+      for (int ahead = 0; ahead < Factor && left > kRowsAhead; ++ahead) {
+        prefetch(first + (kRowsAhead * Factor + ahead) * row_stride, width * Factor * step);
+      }
+      reduce_row(first, row);
+      first += Factor * row_stride;
+      row += target.stride;
+    }
+    return true;
+  };
+  if (source.channels > 2) return false;
+  if (sizeof(Sample) == 1 && Factor == 2 && width > 2 * kLanes && (step == 1 || step == 2)) {
+    return for_rows([&](const char* first, float* row) {
+      if (step == 1) return halve_bytes<1>(first, row_stride, width, row);
+      halve_bytes<2>(first, row_stride, width - 1, row);
+      average<Sample, 2, 2>(first + 4 * (width - 1), row_stride, 2, 1, row + width - 1);
+    });
+  }
+  return step == sizeof(Sample) && for_rows([&](const char* first, float* row) {
+           average_adjacent<Sample, Factor, Factor>(first, row_stride, width, row);
+         });
+}
+
 // The branches differ in which strides are constants, which lets the compiler vectorise them.
 template <class Sample, int Factor>
 void reduce_by(const ImageView& source, const Plane& target, float* line) {
+  if (reduce_plain_grey<Sample, Factor>(source, target)) return;
   constexpr ptrdiff_t kSize = sizeof(Sample);
   const ptrdiff_t width = target.width;
   const ptrdiff_t row_stride = source.row_stride;
@@ -154,7 +245,13 @@ void reduce_by(const ImageView& source, const Plane& target, float* line) {
       const bool red_first = source.channel_stride > 0;
       const ptrdiff_t begin = step > 0 ? 0 : 1;
       const char* lowest = first - (red_first ? 0 : 2) + begin * Factor * step;
-      reduce_bytes<Factor>(lowest, row_stride, step, red_first, width - 1, row + begin);
+      if (Factor == 2 && step == 3) {
+        reduce_bytes<2, 3>(lowest, row_stride, 3, red_first, width - 1, row);
+      } else if (Factor == 2 && step == 6) {
+        reduce_bytes<2, 6>(lowest, row_stride, 6, red_first, width - 1, row);
+      } else {
+        reduce_bytes<Factor>(lowest, row_stride, step, red_first, width - 1, row + begin);
+      }
       average_colours(step > 0 ? width - 1 : 0, 1);
     } else if (is_packed(3, kSize)) {
       reduce_packed<Sample, Factor, 3, 1>(first, row_stride, width, line, row);

@@ -10,7 +10,7 @@ from .data.labelled import read_dataset
 from .data.synthetic import walking_figures
 from .data.writing import write_dataset
 from .evaluation.report import Report, evaluate
-from .hog import IntegralHistogram
+from .hog import IntegralHistogram, hog_blocks
 from .loading import load, pretrained
 from .lpsm.model import LPSM
 from .lpsm.settings import LevelSettings, LPSMSettings
@@ -43,6 +43,7 @@ __all__ = [
     "Tracker",
     "baselines",
     "evaluate",
+    "hog_blocks",
     "load",
     "plots",
     "pretrained",

@@ -16,6 +16,8 @@ _Array = TypeVar("_Array", bound=NDArray[Any])
 
 def check_range(name: str, value: object, lowest: float, highest: float) -> None:
     """Require a number in a closed range; a whole one if ``lowest`` is an ``int``."""
+    if type(value) is int and lowest <= value <= highest:  # The abstract types are slow to test.
+        return
     whole = isinstance(lowest, int)
     if not isinstance(value, numbers.Real) or (whole and not isinstance(value, numbers.Integral)):
         raise TypeError(f"{name} is {value!r}, but must be a {'whole ' * whole}number")

@@ -62,6 +62,7 @@ __all__: list[str] = [
     "pose_in_box",
     "pose_of_start",
     "resample",
+    "sum_blocks",
 ]
 
 class HistogramOptions:
@@ -589,6 +590,15 @@ def resample(
     shift: complex | typing.SupportsComplex | typing.SupportsFloat | typing.SupportsIndex,
     width: typing.SupportsInt | typing.SupportsIndex,
     height: typing.SupportsInt | typing.SupportsIndex,
+) -> numpy.typing.NDArray[numpy.float32]: ...
+def sum_blocks(
+    image: typing.Any,
+    points: typing.Any,
+    bins: typing.SupportsInt | typing.SupportsIndex,
+    signed: bool,
+    cell_width: typing.SupportsInt | typing.SupportsIndex,
+    cell_height: typing.SupportsInt | typing.SupportsIndex,
+    cells: typing.SupportsInt | typing.SupportsIndex,
 ) -> numpy.typing.NDArray[numpy.float32]: ...
 
 MAX_EFFORT: int = 3

@@ -77,6 +77,27 @@ class IntegralHistogram:
         return self._sums.blocks(points, *_block_shape(cell, cells), True)
 
 
+def hog_blocks(
+    image: ImageSource,
+    points: ArrayLike | None = None,
+    cell: CellSize = 8,
+    cells: int = 2,
+    bins: int = 8,
+    *,
+    signed: bool = False,
+) -> Floats:
+    """The blocks of `IntegralHistogram` on whole pixels, which is faster for a single use.
+
+    With ``points``, returns ``(n, cells * cells * bins)``, each within half a pixel of its point.
+    Without, returns ``(rows, columns, cells * cells * bins)``: a block at every cell, from the
+    top-left corner on.
+    """
+    check_range("bins", bins, 2, 32)
+    return _core.sum_blocks(
+        load_image(image), points, bins, bool(signed), *_block_shape(cell, cells)
+    )
+
+
 def _block_shape(cell: CellSize, cells: int) -> tuple[int, int, int]:
     width, height = cell if isinstance(cell, tuple | list) and len(cell) == 2 else (cell, cell)
     check_range("a cell's width", width, 1, 512)

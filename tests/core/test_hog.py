@@ -71,3 +71,30 @@ def test_blank_images_and_far_points_give_zeros():
 def test_bad_arguments_are_named(call, message):
     with pytest.raises(ValueError, match=message):
         call(texture((20, 20)))
+
+
+@pytest.mark.parametrize(
+    ("cell", "cells", "bins", "signed"),
+    [((8, 8), 2, 9, False), ((5, 3), 3, 18, True), ((11, 6), 1, 2, False), ((1, 2), 4, 32, True)],
+)
+def test_blocks_on_whole_pixels_equal_the_plain_ones(cell, cells, bins, signed):
+    image = texture((45, 67))
+    plain, half = PlainHog(image, bins, signed), (cells * np.array(cell) - 1) / 2
+    grid = sf.hog_blocks(image, None, cell, cells, bins, signed=signed)
+    assert grid.shape[:2] == (45 // cell[1] - cells + 1, 67 // cell[0] - cells + 1)
+    for row, column in [(0, 0), (1, 2), np.subtract(grid.shape[:2], 1)]:
+        expected = plain.block(half + np.multiply((column, row), cell), cell, cells)
+        assert np.allclose(grid[row, column], expected, atol=1e-3)
+    for count in (12, 3000):  # Many points take an integral histogram.
+        corners = np.random.default_rng(count).integers(-8, 50, (count, 2))
+        corners[:2] = (1, 1), (500, -500)
+        blocks = sf.hog_blocks(image, corners + half + 0.3, cell, cells, bins, signed=signed)
+        expected = [plain.block(corner + half, cell, cells) for corner in corners[:12]]
+        assert np.allclose(blocks[:12], expected, atol=5e-3)
+
+
+def test_blocks_on_whole_pixels_of_odd_images():
+    assert sf.hog_blocks(np.eye(9)).shape == (0, 0, 32)
+    assert not sf.hog_blocks(np.ones((16, 16, 3), np.uint8)).any()
+    with pytest.raises(ValueError, match="not finite"):
+        sf.hog_blocks(np.full((40, 40), np.nan), [(20, 20)])

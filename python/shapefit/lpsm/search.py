@@ -158,9 +158,13 @@ class FirstPass:
         # A large photo most likely frames its object as the training images do. Those sizes are
         # also the cheapest to sweep, and if their best place is sure, the rest are never needed.
         ratio = np.hypot(*image.shape[:2]) / self._parts.image_diagonal
-        usual = (sizes >= self._parts.smallest * ratio) & (ratio > _WIDEST_VIEW)
-        found = self.search_image(image, sizes[usual], scope.steps)
+        usual = (sizes >= self._parts.smallest * ratio) | (ratio <= _WIDEST_VIEW)
+        # The same goes for the usual rotation, unless the object may lie any way.
+        is_upright = 0 in scope.steps and len(scope.steps) < ROTATION_STEPS // 2
+        steps = [0] if is_upright else scope.steps
+        found = self.search_image(image, sizes[usual], steps)
         yield from islice(self.ranked(found), 1)
+        found += self.search_image(image, sizes[usual], [s for s in scope.steps if s not in steps])
         yield from self.ranked(found + self.search_image(image, sizes[~usual], scope.steps))
 
     def sizes(self, image: Image, scope: SearchRange) -> Floats:
@@ -182,7 +186,7 @@ class FirstPass:
         ]
 
     def search_image(self, image: Image, sizes: Floats, steps: list[int]) -> list[Place]:
-        if len(sizes) == 0:
+        if len(sizes) == 0 or not steps:
             return []
         found = []
         # The image is read once, and all rotations of a size are taken from one reduced copy.
