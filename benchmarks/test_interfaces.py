@@ -1,65 +1,161 @@
-"""Times each way of calling a model, on small and large inputs: ``pytest benchmarks``."""
+"""Times each operation through each interface, on small and large inputs: ``pytest benchmarks``."""
 
+import itertools
+import pickle
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 
 import shapefit as sf
+from back_end import FORMS, canny_jobs, hog_jobs
 from measuring import grey
-from shapefit.data.images import write_image
+from shapefit.data.reading import read_annotations
+from shapefit.data.video import write_video
+from shapefit.loading import KINDS
 
 
-@pytest.fixture(scope="module", params=[sf.Aligner, sf.BDM], ids=lambda kind: kind.kind)
-def model(request):
-    return request.param.train(sf.walking_figures(60))
+def in_turn(calls):
+    turns = itertools.cycle(calls)
+    return lambda: next(turns)()
 
 
-@pytest.fixture(scope="module")
-def figure():
-    data = sf.walking_figures(1, seed=1)
-    return data.images[0], data.boxes[0, 0]
+def once(benchmark, function, *arguments, **keywords):
+    return benchmark.pedantic(function, arguments, keywords, rounds=1)
 
 
-FORMS = {
-    "grey": grey,
-    "rgb": lambda image: image,
-    "uint16": lambda image: grey(image).astype(np.uint16),
-    "float64": lambda image: grey(image) / 255,
-    "int64": lambda image: grey(image).astype(np.int64),
-    "strided": lambda image: image[..., 1],
-}
+def command(folder, *arguments):
+    words = [sys.executable, "-m", "shapefit", *map(str, arguments)]
+    return subprocess.run(words, cwd=folder, capture_output=True).returncode
+
+
+def with_landmarks(data, count):
+    """That many points along the path through the landmarks."""
+    places = np.linspace(0, 13, count)
+    weights = np.array([np.interp(places, range(14), row) for row in np.eye(14)])
+    return sf.Dataset(data.images, weights.T @ data.shapes, data.boxes)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_train(benchmark, figures, kind):
+    assert once(benchmark, KINDS[kind].train, figures[:40]).landmarks == 14
+
+
+def test_fit(benchmark, model, figures):
+    """Two hundred pictures take turns."""
+    jobs = zip(figures.images[60:], figures.boxes[60:, 0], strict=True)
+    assert benchmark(in_turn([lambda job=job: model.fit(*job) for job in jobs])).found
 
 
 @pytest.mark.parametrize("form", FORMS)
-@pytest.mark.parametrize("scale", [0.3, 1, 1.5, 2, 3, 6, 36])
-def test_fit(benchmark, model, figure, form, scale):
-    """From an object of 32 pixels to one that fills 23 megapixels."""
-    benchmark.group = f"fit at scale {scale}"
-    image = FORMS[form](cv2.resize(figure[0], None, fx=scale, fy=scale))
-    assert benchmark(model.fit, image, box=figure[1] * scale).found
+@pytest.mark.parametrize("scale", [0.3, 1, 3, 36.6])
+def test_fit_by_size_and_type(benchmark, aligner, figures, form, scale):
+    """From an object of 32 pixels to one that fills 24 megapixels."""
+    image = FORMS[form](cv2.resize(figures.images[60], None, fx=scale, fy=scale))
+    assert benchmark(aligner.fit, image, box=figures.boxes[60, 0] * scale).found
 
 
-@pytest.mark.parametrize("count", [10, 5000])
-def test_fit_many(benchmark, model, figure, count):
-    assert benchmark(model.fit_many, figure[0], [figure[1]] * count).found.all()
+@pytest.mark.parametrize("count", [4, 500])
+def test_fit_by_landmarks(benchmark, figures, count):
+    model = sf.Aligner.train(with_landmarks(figures[:40], count))
+    assert len(benchmark(model.fit, figures.images[60], figures.boxes[60, 0]).points) == count
+
+
+@pytest.mark.parametrize("effort", [1, 2, 3])
+def test_fit_from_a_start(benchmark, aligner, figures, effort):
+    assert benchmark(aligner.fit, figures.images[60], start=figures.shapes[60], effort=effort).found
+
+
+def test_fit_with_cold_caches(benchmark, aligner, figures):
+    """Two hundred models take turns too."""
+    models = [pickle.loads(pickle.dumps(aligner)) for _ in range(200)]
+    jobs = zip(models, figures.images[60:], figures.boxes[60:, 0], strict=True)
+    assert benchmark(in_turn([lambda job=job: job[0].fit(*job[1:]) for job in jobs])).found
+
+
+@pytest.mark.parametrize("scale", [1, 36.6])
+def test_search(benchmark, model, figures, scale):
+    if not model.searches:
+        pytest.skip("it needs a box")
+    assert benchmark(model.fit, cv2.resize(figures.images[60], None, fx=scale, fy=scale)).found
+
+
+@pytest.mark.parametrize("count", [10, 200])
+def test_fit_many(benchmark, model, figures, count):
+    assert benchmark(model.fit_many, figures.images[-count:], figures.boxes[-count:]).found.all()
+
+
+def test_evaluate(benchmark, aligner, figures):
+    assert benchmark(sf.evaluate, aligner, figures[60:]).mean_error < 2
+
+
+def test_track(benchmark, aligner, figures):
+    tracker = aligner.tracker(figures.boxes[60, 0])
+    frames = [np.roll(figures.images[60], 8 - abs(shift), axis=1) for shift in range(-8, 8)]
+    assert benchmark(in_turn([lambda frame=frame: tracker.update(frame) for frame in frames])).found
+
+
+@pytest.mark.parametrize("count", [1, 200])
+def test_cython(benchmark, aligner, figures, tmp_path, monkeypatch, count):
+    """It also builds the picture's integral histogram, and reads a block at each landmark."""
+    shutil.copy(Path(__file__).parents[1] / "examples/from_cython.pyx", tmp_path)
+    build = [sys.executable, "-m", "Cython.Build.Cythonize", "-i", "from_cython.pyx"]
+    subprocess.run(build, cwd=tmp_path, check=True)
+    monkeypatch.syspath_prepend(tmp_path)
+    from from_cython import fit_and_describe
+
+    boxes = figures.boxes[60].repeat(count, axis=0)
+    assert len(benchmark(fit_and_describe, aligner, figures.images[60], boxes)[0]) == count
 
 
 @pytest.mark.parametrize("count", [1, 2000])
-def test_command_line(benchmark, model, figure, tmp_path, count):
-    model.save(tmp_path / "model")
+def test_fit_command(benchmark, aligner, figures, tmp_path, count):
+    aligner.save(tmp_path / "model")
     for index in range(count):
-        write_image(tmp_path / f"{index}.jpg", figure[0])
-    command = [sys.executable, "-m", "shapefit", "fit", "model", ".", "-o", "out.csv", "--force"]
-    command += ["--box", *map(str, figure[1])]
-    assert benchmark(subprocess.run, command, cwd=tmp_path, capture_output=True).returncode == 0
+        sf.write_image(tmp_path / f"{index}.jpg", figures.images[60])
+    words = ["fit", "model", ".", "-o", "out.csv", "--force", "--box", *figures.boxes[60, 0]]
+    assert benchmark(command, tmp_path, *words) == 0
+
+
+@pytest.mark.parametrize("overlay", [(), ("--overlay", "out.mp4")], ids=["csv", "overlay"])
+def test_track_command(benchmark, aligner, figures, tmp_path, overlay):
+    aligner.save(tmp_path / "model")
+    with write_video(tmp_path / "in.mp4", 25) as add:
+        for shift in range(500):
+            add(np.pad(figures.images[60], [(0, 320), (shift, 528 - shift), (0, 0)], "edge"))
+    words = ["track", "model", "in.mp4", "-o", "out.csv", "--force", *overlay]
+    assert benchmark(command, tmp_path, *words, "--box", *figures.boxes[60, 0]) == 0
 
 
 def test_load(benchmark, model, tmp_path):
     model.save(tmp_path / "model")
     assert benchmark(sf.load, tmp_path / "model").landmarks == 14
+
+
+@pytest.mark.parametrize("count", [10, 2000])
+@pytest.mark.parametrize("name", ["a.csv", "a.tps", "a.xml", "a.json", "pts"])
+def test_read_annotations(benchmark, figures, tmp_path, name, count):
+    sf.write_image(tmp_path / "0.png", figures.images[0])
+    shapes = np.resize(with_landmarks(figures, 68).shapes, (count, 68, 2)).round(2)
+    data = sf.Dataset([tmp_path / "0.png"] * count, shapes)
+    sf.write_dataset(tmp_path / name, data, format=None if "." in name else name)
+    assert len(benchmark(read_annotations, tmp_path / name).records) == count
+
+
+@pytest.mark.parametrize("side", [128, 2048])
+@pytest.mark.parametrize("library", ["shapefit", "OpenCV", "scikit-image"])
+@pytest.mark.parametrize("job", ["grid", "points", "canny"])
+def test_back_end(benchmark, figures, job, library, side):
+    cv2.setNumThreads(1)
+    image = cv2.resize(grey(figures.images[0]), (side, side))
+    jobs = canny_jobs(image) if job == "canny" else hog_jobs(image, 68 if job == "points" else None)
+    if library not in jobs:
+        pytest.skip("it is not compared")
+    assert len(benchmark(jobs[library]))
 
 
 @pytest.mark.parametrize("side", [128, 2048])
@@ -69,6 +165,6 @@ def test_integral_histogram(benchmark, side):
 
 
 @pytest.mark.parametrize("count", [10, 10_000])
-def test_blocks(benchmark, figure, count):
+def test_blocks(benchmark, figures, count):
     points = np.random.default_rng(0).uniform(0, 112, (count, 2))
-    assert len(benchmark(sf.IntegralHistogram(figure[0]).blocks, points)) == count
+    assert len(benchmark(sf.IntegralHistogram(figures.images[0]).blocks, points)) == count

@@ -119,3 +119,11 @@ def test_the_demo_fits_unseen_figures_and_keeps_an_earlier_picture():
     assert fitted < 1.5 < 3 < start
     assert sf.read_image("shapefit-demo-2.png").shape == (640, 1344, 3)
     assert Path("shapefit-demo.png").read_text() == "earlier"
+
+
+def test_benchmark_times_each_way_of_fitting(aligner_path, model_path):
+    timings = json.loads(run("benchmark", aligner_path, "data", "--seconds", 0, "--json").stdout)
+    assert timings["images"] == 20
+    for name in ("decode", "fit_from_box", "fit_in_batch", "search"):
+        assert set(timings[name]) == {"median_us", "p99_us"}
+    assert "search" not in run("benchmark", model_path, "data/0.png", "--seconds", 0).stdout

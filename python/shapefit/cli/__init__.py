@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from shapefit import __version__
+from shapefit.cli.benchmark import benchmark
 from shapefit.cli.convert import convert
 from shapefit.cli.demo import demo
 from shapefit.cli.evaluate import evaluate
@@ -33,7 +34,7 @@ def _show_warning(message: Warning | str, *place: Any, **more: Any) -> None:
     click.echo(f"Warning: {message}", err=True)
 
 
-@click.group(cls=_Commands, commands=[demo, train, fit, track, evaluate, convert, info])
+@click.group(cls=_Commands, commands=[demo, train, fit, track, evaluate, convert, info, benchmark])
 @click.version_option(__version__, prog_name="shapefit")
 def main() -> None:
     """Learn an object's landmarks from labelled pictures, and fit them in new ones."""

@@ -33,14 +33,8 @@ from shapefit.results import Fit
 @click.option("-r", "--recursive", is_flag=True, help="Fit the images of subfolders too.")
 @options.format_option
 @options.report_option
-@click.option(
-    "--boxes",
-    "boxes_file",
-    type=options.EXISTING_FILE,
-    help="A CSV file with the columns image, x0, y0, x1, y1, or any annotations with boxes. "
-    "Default: boxes.csv beside the images.",
-)
-@click.option("--box", type=float, nargs=4, metavar="X0 Y0 X1 Y1", help="One box for every image.")
+@options.boxes_option
+@options.box_option
 @options.search_option
 @options.scope_options
 @options.effort_option

@@ -40,6 +40,16 @@ threads_option = click.option(
 )
 seed_option = click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
 force_option = click.option("--force", is_flag=True, help="Replace the output if it exists.")
+boxes_option = click.option(
+    "--boxes",
+    "boxes_file",
+    type=EXISTING_FILE,
+    help="A CSV file with the columns image, x0, y0, x1, y1, or any annotations with boxes. "
+    "Default: boxes.csv beside the images.",
+)
+box_option = click.option(
+    "--box", type=float, nargs=4, metavar="X0 Y0 X1 Y1", help="One box for every image."
+)
 search_option = click.option(
     "--search", is_flag=True, help="Ignore any boxes and search each whole image."
 )
