@@ -67,7 +67,7 @@ def test_a_forked_child_reads_and_solves_as_its_parent_did(tmp_path):
     script = """
 import os, signal, sys, numpy as np, highspy, shapefit as sf
 own = highspy.Highs(); own.setOptionValue("output_flag", False); own.setOptionValue("threads", 3)
-own.addVar(0, 1); assert own.run() == highspy.HighsStatus.kOk
+own.addVar(0, 1)
 model, file = sf.load(sys.argv[1]), sys.argv[2]
 sf.write_image(file, np.pad(sf.walking_figures(1).images[0], [(0, 900), (0, 900), (0, 0)]))
 box = 20, 20, 90, 140
@@ -75,8 +75,8 @@ fit = lambda: [model.fit(file, box).points, *model.fit_many(file, [box] * 3, thr
 before = fit()
 if os.fork() == 0:
     signal.alarm(60)
-    os._exit(int(not np.array_equal(fit(), before)))
-assert own.run() == highspy.HighsStatus.kOk
+    sys.exit(int(not np.array_equal(fit(), before)))
+assert own.run() == highspy.HighsStatus.kOk and np.array_equal(fit(), before)
 sys.exit(os.wait()[1] != 0)
 """
     result = python("-c", script, Path(__file__).parent / "saved/lpsm.shapefit", tmp_path / "a.tif")
@@ -121,7 +121,8 @@ def test_arrays_arrive_by_the_buffer_protocol_and_dlpack(aligner, unseen, wrap):
     expected = aligner.fit(image, box).points
     assert np.array_equal(aligner.fit(wrap(image), wrap(box)).points, expected)
     for images in (wrap(image), wrap(image[None]), [wrap(image)]):
-        assert np.array_equal(aligner.fit_many(images, [box]).points[0], expected)
+        assert np.array_equal(aligner.fit_many(images, wrap(box[None])).points[0], expected)
+    assert np.array_equal(aligner.tracker(wrap(box)).update(wrap(image)).points, expected)
 
 
 def test_a_cython_extension_fits_and_reads_blocks(aligner, unseen, tmp_path, monkeypatch):

@@ -50,7 +50,13 @@ py::array as_array(py::handle value) {
   const bool is_tensor = !py::isinstance<py::array>(value) && py::hasattr(value, "__dlpack__") &&
                          !py::hasattr(value, "__array__");
   if (!is_tensor) return py::array::ensure(value);
-  return py::module_::import("numpy").attr("from_dlpack")(value);
+  try {
+    return py::module_::import("numpy").attr("from_dlpack")(value);
+  } catch (const py::error_already_set& error) {
+    if (!error.matches(PyExc_Exception)) throw;
+    throw py::type_error("a tensor must be on the CPU, and readable by DLPack: " +
+                         std::string(py::str(error.value())));
+  }
 }
 
 HeldImage as_image(py::handle image) {

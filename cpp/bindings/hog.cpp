@@ -78,7 +78,6 @@ void bind_hog(py::module_& module) {
            "vector_votes"_a = false);
   py::classh<IntegralHistogram>(module, "IntegralHistogram")
       .def(py::init(&make_histogram), "image"_a, "options"_a)
-      .def_property_readonly("is_blank", &IntegralHistogram::is_blank)
       .def("blocks", read_blocks, "points"_a, "cell_width"_a, "cell_height"_a, "cells"_a,
            "derivatives"_a);
   module.def("sum_blocks", sum_blocks, "image"_a, "points"_a, "bins"_a, "signed"_a, "cell_width"_a,

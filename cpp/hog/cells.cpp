@@ -75,7 +75,9 @@ void point_blocks(const ImageView& image, const HistogramOptions& options, const
   const auto given = Eigen::Array2Xd::Map(centres, 2, count);
   require(given.allFinite(), "the points have coordinates that are not finite");
   const Eigen::Array2Xd corners = ((given.colwise() - to_centre) + 0.5).floor().max(-1e7).min(1e7);
-  if (static_cast<double>(count) * sides.prod() > kIntegralCost * extent.cast<double>().prod()) {
+  // An integral histogram rounds to a share of the whole image's range, which bytes keep small.
+  if (image.type == PixelType::kUint8 &&
+      static_cast<double>(count) * sides.prod() > kIntegralCost * extent.cast<double>().prod()) {
     const Eigen::Array2Xd rounded = corners.colwise() + to_centre;
     return histogram_of(image, options).blocks(shape, rounded.data(), count, false, result);
   }

@@ -1,5 +1,5 @@
 // HOG blocks on whole pixels, summed directly. For one use this is sooner done than an integral
-// histogram, and gives the same blocks.
+// histogram, and gives the same blocks but for rounding.
 #pragma once
 
 #include "hog/integral_histogram.hpp"

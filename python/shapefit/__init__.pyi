@@ -14,6 +14,7 @@ from .hog import IntegralHistogram, hog_blocks
 from .loading import load, pretrained
 from .lpsm.model import LPSM
 from .lpsm.settings import LevelSettings, LPSMSettings
+from .model import Model
 from .results import Fit, Fits, Matching, NotFound
 from .shape.model import ShapeModel
 from .shape.procrustes import procrustes
@@ -35,6 +36,7 @@ __all__ = [
     "LabelWarning",
     "LevelSettings",
     "Matching",
+    "Model",
     "NotFound",
     "PiecewiseAffineWarp",
     "Report",

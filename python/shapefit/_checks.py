@@ -1,7 +1,7 @@
 """Checks of arguments, with messages that name the argument, its value and the rule."""
 
 import numbers
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -21,7 +21,7 @@ def check_range(name: str, value: object, lowest: float, highest: float) -> None
     whole = isinstance(lowest, int)
     if not isinstance(value, numbers.Real) or (whole and not isinstance(value, numbers.Integral)):
         raise TypeError(f"{name} is {value!r}, but must be a {'whole ' * whole}number")
-    if not lowest <= float(value) <= highest:
+    if not lowest <= cast(float, value) <= highest:
         raise ValueError(f"{name} is {value}, but must be from {lowest} to {highest}")
 
 
@@ -52,6 +52,8 @@ def float_array(name: str, values: ArrayLike, *shape: int | str, finite: bool = 
     """Return a read-only float64 copy. A text in ``shape`` names an axis of any length."""
     wanted = f"({', '.join(map(str, shape))})"
     try:
+        if hasattr(values, "__dlpack__"):
+            values = _core.as_array(values)
         if np.iscomplexobj(values):
             raise TypeError("they are complex")
         array = np.array(values, dtype=np.float64)

@@ -86,8 +86,6 @@ class IntegralHistogram:
         cells: typing.SupportsInt | typing.SupportsIndex,
         derivatives: bool,
     ) -> numpy.typing.NDArray[numpy.float32]: ...
-    @property
-    def is_blank(self) -> bool: ...
 
 class Sweep:
     def __init__(

@@ -1,6 +1,5 @@
 """Feeds a batch of arrays to a model in parts, so that Ctrl-C is seen."""
 
-import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeAlias
@@ -9,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from shapefit import _core
-from shapefit.data.images import ImageSource
+from shapefit.data.images import ImageSource, is_path
 from shapefit.results import Fit, Fits, NotFound
 
 ITEM_ERRORS = (NotFound, RuntimeError, TypeError, ValueError)  # fail one item, not its batch
@@ -32,12 +31,16 @@ def pair_items(
     if guesses is None:
         sources = _one_for_each(images, 1)
         return sources, [None] * len(sources)
+    guesses = _core.as_array(guesses) if _is_array(guesses) else guesses
     if isinstance(guesses, np.ndarray) and guesses.ndim == rank + 2 and guesses.shape[1] == 1:
         guesses = guesses[:, 0]
     guess_list = list(guesses)
-    if guess_list and all(np.array(guess, dtype=object).ndim != rank for guess in guess_list):
+    if guess_list and not any(_rank(guess) == rank for guess in guess_list):
         wanted = "(n, landmarks, 2)" if boxes is None else "(n, 4)"
-        raise ValueError(f"{what} must hold one entry for each fit, as in the shape {wanted}")
+        raise ValueError(
+            f"{what} must hold one entry for each fit, as in the shape {wanted}, "
+            f"but its entries have {_rank(guess_list[0])} axes"
+        )
     sources = _one_for_each(images, len(guess_list))
     if len(sources) != len(guess_list):
         raise ValueError(f"there are {len(sources)} images for {len(guess_list)} {what}")
@@ -73,14 +76,18 @@ def fit_each(fit_item: Callable[[int], Fit], fits: Fits, threads: int) -> Fits:
     return fits
 
 
-def is_path(source: object) -> bool:
-    return type(source) is not np.ndarray and isinstance(source, str | os.PathLike)
+def _is_array(value: object) -> bool:
+    return isinstance(value, memoryview) or any(hasattr(value, name) for name in _ARRAY_PROTOCOLS)
+
+
+def _rank(value: object) -> int:
+    return (_core.as_array(value) if _is_array(value) else np.array(value, dtype=object)).ndim
 
 
 def _one_for_each(images: Any, count: int) -> list[Any]:
     if is_path(images):
         return [images] * count
-    if isinstance(images, memoryview) or any(hasattr(images, name) for name in _ARRAY_PROTOCOLS):
+    if _is_array(images):
         images = _core.as_array(images)
         # An image is at least 8 pixels wide, so a last axis of 4 or less holds channels.
         if images.ndim == 2 or (images.ndim == 3 and images.shape[2] <= 4):

@@ -1,6 +1,5 @@
 """Models that need a box or a start, and fit in one call into the core."""
 
-import os
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from typing import Any, Protocol
@@ -8,7 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shapefit.data.images import ImageSource, read_pixels
+from shapefit.data.images import ImageSource, is_path, read_pixels
 from shapefit.model import Model, ModelParts
 from shapefit.results import Fit, Fits
 
@@ -39,7 +38,7 @@ class LocalModel(Model):
         """
         if (box is None) == (start is None):
             raise ValueError(f"{type(self).__name__}.fit needs either a box or a start")
-        if type(image) is not np.ndarray and isinstance(image, str | os.PathLike):
+        if is_path(image):
             image = read_pixels(image)
         points, score, iterations, iterates, scores = self._compiled.fit(
             image, start if box is None else box, start is None, bool(trace)

@@ -9,12 +9,13 @@ from typing import Any, ClassVar, Protocol, Self
 from numpy.typing import ArrayLike
 
 from shapefit import model_file
+from shapefit._blas import single_threaded_blas
 from shapefit._checks import check_range, thread_count
 from shapefit._progress import progress_bar
 from shapefit._types import PathLike
-from shapefit.batch import FitArrays, fit_in_parts, is_path, pair_items
+from shapefit.batch import FitArrays, fit_in_parts, pair_items
 from shapefit.data.dataset import Dataset, checked_names
-from shapefit.data.images import ImageSource, read_pixels
+from shapefit.data.images import ImageSource, is_path, read_pixels
 from shapefit.file_batch import Request, fit_files
 from shapefit.results import Fit, Fits
 from shapefit.shape.model import ShapeModel
@@ -61,7 +62,8 @@ class Model(ABC):
         if not isinstance(settings, cls.settings_type):
             raise TypeError(f"settings must be {cls.settings_type.__name__}, not {settings!r}")
         check_range("seed", seed, 0, 2**64)
-        with progress_bar("Training", cls._work_units(data, settings), progress) as advance:
+        units = cls._work_units(data, settings)
+        with progress_bar("Training", units, progress) as advance, single_threaded_blas():
             return cls(cls._learn(data, settings, seed, thread_count(threads), advance), data.names)
 
     @staticmethod

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import shapefit as sf
-from shapefit.data.dataset import updated
+from shapefit.data.merging import updated
 from shapefit.data.reading import read_annotations
 from support import rows, run, write_folder
 

@@ -78,7 +78,7 @@ def test_bad_arguments_are_named(call, message):
     [((8, 8), 2, 9, False), ((5, 3), 3, 18, True), ((11, 6), 1, 2, False), ((1, 2), 4, 32, True)],
 )
 def test_blocks_on_whole_pixels_equal_the_plain_ones(cell, cells, bins, signed):
-    image = texture((45, 67))
+    image = (255 * texture((45, 67))).astype(np.uint8)
     plain, half = PlainHog(image, bins, signed), (cells * np.array(cell) - 1) / 2
     grid = sf.hog_blocks(image, None, cell, cells, bins, signed=signed)
     assert grid.shape[:2] == (45 // cell[1] - cells + 1, 67 // cell[0] - cells + 1)

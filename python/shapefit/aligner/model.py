@@ -1,7 +1,6 @@
 """The Aligner."""
 
 import math
-import os
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import replace
@@ -18,7 +17,7 @@ from shapefit.aligner.search import Search
 from shapefit.aligner.settings import AlignerSettings
 from shapefit.aligner.tracker import Tracker
 from shapefit.batch import fit_each
-from shapefit.data.images import ImageSource, load_image, read_pixels
+from shapefit.data.images import ImageSource, is_path, load_image, read_pixels
 from shapefit.lpsm.search import SearchRange
 from shapefit.model import Model
 from shapefit.results import Fit, Fits
@@ -81,7 +80,7 @@ class Aligner(Model):
         """
         if type(effort) is not int or effort != 1:
             check_range("effort", effort, 1, _core.MAX_EFFORT)
-        if type(image) is not np.ndarray and isinstance(image, str | os.PathLike):
+        if is_path(image):
             image = read_pixels(image)
         if box is None and start is None:
             image = load_image(image)

@@ -7,7 +7,6 @@ from functools import partial
 
 import numpy as np
 
-from shapefit._blas import single_threaded_blas
 from shapefit._checks import check_range
 from shapefit._types import Ints
 from shapefit.aligner import scoring, steps
@@ -28,7 +27,7 @@ from shapefit.shape.procrustes import check_shapes, to_points
 from shapefit.training.regions import read_regions
 from shapefit.training.shapes import prepare_shapes, require_shapes
 
-MAX_LANDMARKS = 1000
+_MOST_LANDMARKS = 1000
 # Reading an image is a unit of work, and so is a round of boosting. A step is many.
 _STEP_UNITS = 60
 
@@ -45,35 +44,32 @@ def train(
         for _ in range(_STEP_UNITS):
             advance()
 
-    check_range("the number of landmarks", data.shapes.shape[1], 3, MAX_LANDMARKS)
+    check_range("the number of landmarks", data.shapes.shape[1], 3, _MOST_LANDMARKS)
     rng = np.random.default_rng(seed)
-    with single_threaded_blas():
-        require_shapes(data)
-        check_shapes(data.shapes)
-        flipped = reflected_shapes(data.shapes).astype(int)
-        shapes = prepare_shapes(_one_handed(data, flipped), use_mirror=True)
-        model = ShapeModel.train(shapes.examples, size=1)
-        regions = read_regions(data, shapes.hands[0], flipped, rng, threads, advance)
-        if not any(region.pixels.any() for region in regions.plain):
-            raise ValueError("the training images are blank where their shapes lie")
-        shop = set_up(data, shapes, model, regions, bool(flipped.any()), settings, rng)
-        shop = replace(shop, threads=threads, advance=advance_step)
-        mirror = find_mirror(shop) if data.mirror is None else data.mirror.astype(np.int32)
-        if mirror is not None:
-            objects = shop.objects + mirrored(shop.objects, mirror)
-            shop = replace(shop, objects=objects, two_handed=False)
+    require_shapes(data)
+    check_shapes(data.shapes)
+    flipped = reflected_shapes(data.shapes).astype(int)
+    shapes = prepare_shapes(_one_handed(data, flipped), use_mirror=True)
+    model = ShapeModel.train(shapes.examples, size=1)
+    regions = read_regions(data, shapes.hands[0], flipped, rng, threads, advance)
+    if not any(region.pixels.any() for region in regions.plain):
+        raise ValueError("the training images are blank where their shapes lie")
+    shop = set_up(data, shapes, model, regions, bool(flipped.any()), settings, rng)
+    shop = replace(shop, threads=threads, advance=advance_step)
+    mirror = find_mirror(shop) if data.mirror is None else data.mirror.astype(np.int32)
+    if mirror is not None:
+        objects = shop.objects + mirrored(shop.objects, mirror)
+        shop = replace(shop, objects=objects, two_handed=False)
 
-        levels = steps.learn_levels(shop)
-        judged = partial(_judged, levels=levels, mirror=mirror, tolerance=settings.tolerance)
-        cascade, validation, trials = judged(replace(shop, advance=advance))
-        # Trying both hands must put more fits right than it puts wrong.
-        if shop.is_reflected(trials.shapes).mean() > flipped.mean() / 2:
-            cascade, validation, trials = judged(
-                replace(shop, two_handed=False, advance=lambda: None)
-            )
-        advance_step()
-        finder = learn_finder(shop, regions, shapes.hands[0], seed)
-        advance_step()
+    levels = steps.learn_levels(shop)
+    judged = partial(_judged, levels=levels, mirror=mirror, tolerance=settings.tolerance)
+    cascade, validation, trials = judged(replace(shop, advance=advance))
+    # Trying both hands must put more fits right than it puts wrong.
+    if shop.is_reflected(trials.shapes).mean() > flipped.mean() / 2:
+        cascade, validation, trials = judged(replace(shop, two_handed=False, advance=lambda: None))
+    advance_step()
+    finder = learn_finder(shop, regions, shapes.hands[0], seed)
+    advance_step()
     if flipped.any() and not cascade.two_handed:
         _warn_of_swapped_sides(data, np.flatnonzero(flipped))
     warn_of_suspects(data, shop.mean, trials)

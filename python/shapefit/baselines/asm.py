@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from shapefit import _core
-from shapefit._blas import single_threaded_blas
 from shapefit._checks import check_range, check_tuple, float_array
 from shapefit._types import Floats
 from shapefit.baselines.profiles import Profiles, learn_profiles
@@ -60,8 +59,7 @@ class Parts:
 
 def _options(tuner: Tuner, settings: ASMSettings, advance: Callable[[], object]) -> list[Parts]:
     """The learned levels, in each span and with each sign and prior that tuning tries."""
-    with single_threaded_blas():
-        levels = [learn_profiles(tuner, size, advance) for size in settings.sizes]
+    levels = [learn_profiles(tuner, size, advance) for size in settings.sizes]
     spans = [kind[span] for kind in zip(*levels, strict=True) for span in _spans(settings)]
     return [
         Parts(some, tuner.placements(some[0].shape_model.mean), prior, settings.iterations)

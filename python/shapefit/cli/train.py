@@ -9,8 +9,8 @@ import click
 from shapefit.aligner.model import Aligner
 from shapefit.aligner.settings import AlignerSettings
 from shapefit.cli import options
-from shapefit.data.dataset import updated
 from shapefit.data.labelled import Reading
+from shapefit.data.merging import updated
 from shapefit.loading import KINDS
 
 

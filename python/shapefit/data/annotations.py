@@ -15,6 +15,7 @@ from shapefit.data.text import folded, natural_order, number
 from shapefit.results import Fit
 
 MAX_POINTS = 50_000_000
+_LONGEST_NAME = 4096
 _MARKS = (-1, -999, -9999)
 
 Box: TypeAlias = tuple[float, ...]
@@ -49,6 +50,10 @@ class Record:
     size: tuple[int, int] | None = None  # the picture's width and height
     path: Path | None = None  # of the picture, once it is found
     fit: Fit | None = None  # if the points are a result
+
+    def __post_init__(self) -> None:
+        if len(self.image) > _LONGEST_NAME:
+            raise ValueError(f"{self.place}: its image's name is over {_LONGEST_NAME} characters")
 
     @property
     def is_labelled(self) -> bool:
@@ -148,7 +153,8 @@ def place_labels(objects: Sequence[tuple[Record, Labels]], declared: Iterable[st
     for _, labels in sorted(objects, key=lambda one: -len(one[1])):
         for name, _ in labels:
             if name not in keys:
-                plain = re.sub(r"^0+(?=\d+$)", "", name.strip())
+                plain = name.strip()
+                plain = (plain.lstrip("0") or "0") if plain.isdecimal() else plain
                 keys[name] = folded(plain)
                 spellings.setdefault(keys[name], plain)
     check_counts(len(objects), len(spellings))

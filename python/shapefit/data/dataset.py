@@ -1,6 +1,5 @@
 """Labelled pictures."""
 
-import os
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from shapefit._checks import float_array, read_only
 from shapefit._types import Floats, Image, Ints
-from shapefit.data.images import ImageSource, load_image
+from shapefit.data.images import ImageSource, is_path, load_image
 
 MAX_LANDMARKS = 2000
 
@@ -44,7 +43,7 @@ class Dataset:
         names: Iterable[str] | None = None,
         groups: Iterable[Hashable] | None = None,
     ) -> None:
-        if isinstance(images, str | os.PathLike):
+        if is_path(images):
             raise TypeError("images must be a list of arrays or paths; read_dataset reads a folder")
         sources = list(images)
         self.images = tuple(_checked_image(index, image) for index, image in enumerate(sources))
@@ -54,10 +53,7 @@ class Dataset:
         self.mirror = None if mirror is None else checked_mirror(mirror, landmarks)
         self.names = None if names is None else checked_names(names, landmarks)
         if groups is None:
-            groups = (
-                Path(image) if isinstance(image, str | os.PathLike) else id(image)
-                for image in sources
-            )
+            groups = (Path(image) if is_path(image) else id(image) for image in sources)
         numbers: dict[Hashable, int] = {}
         self.groups: Ints = read_only(
             np.array([numbers.setdefault(group, len(numbers)) for group in groups])
@@ -81,6 +77,10 @@ class Dataset:
             self.groups[indices].tolist(),
         )
 
+    def __reduce__(self) -> tuple[object, ...]:
+        groups = self.groups.tolist()
+        return Dataset, (self.images, self.shapes, self.boxes, self.mirror, self.names, groups)
+
     def __repr__(self) -> str:
         return f"<Dataset of {len(self)} shapes with {self.shapes.shape[1]} landmarks>"
 
@@ -90,41 +90,8 @@ class Dataset:
         return f"sample {index}" + (f" ({image})" if isinstance(image, Path) else "")
 
 
-def in_order_of(data: Dataset, names: Sequence[str] | None, landmarks: int, whose: str) -> Dataset:
-    """With the landmarks of another dataset or a model, by their names if both have any."""
-    if data.shapes.shape[1] != landmarks:
-        raise ValueError(
-            f"the data has {data.shapes.shape[1]} landmarks, but {whose} has {landmarks}"
-        )
-    if not (names and data.names) or tuple(names) == data.names:
-        return data
-    for name in names:
-        if name not in data.names:
-            raise ValueError(f"{whose} has the landmark {name!r}, but the data does not")
-    order = list(map(data.names.index, names))
-    mirror = None if data.mirror is None else np.argsort(order)[data.mirror[order]]
-    return Dataset(data.images, data.shapes[:, order], data.boxes, mirror, names)
-
-
-def updated(old: Dataset, new: Dataset) -> Dataset:
-    """Both datasets of files, except the old labels of the pictures that have new ones."""
-    new = in_order_of(new, old.names, old.shapes.shape[1], "the earlier data")
-    files = [[Path(str(image)).resolve() for image in data.images] for data in (old, new)]
-    relabelled = set(files[1])
-    kept = [index for index, file in enumerate(files[0]) if file not in relabelled]
-    most = max(0 if data.boxes is None else data.boxes.shape[1] for data in (old, new))
-    boxes = np.full((len(old) + len(new), max(most, 1), 4), np.nan)
-    for data, rows in [(old, boxes[: len(old)]), (new, boxes[len(old) :])]:
-        if data.boxes is not None:
-            rows[:, : data.boxes.shape[1]] = data.boxes
-    mirror = new.mirror if old.mirror is None else old.mirror
-    shapes = np.vstack([old.shapes, new.shapes])
-    both = Dataset(old.images + new.images, shapes, boxes, mirror, old.names or new.names)
-    return both[kept + list(range(len(old), len(both)))]
-
-
 def _checked_image(index: int, image: ImageSource) -> Path | Image:
-    if isinstance(image, str | os.PathLike):
+    if is_path(image):
         return Path(image).absolute()
     try:
         return load_image(image)

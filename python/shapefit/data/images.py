@@ -4,8 +4,9 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -91,10 +92,18 @@ def read_header(path: PathLike) -> Header:
         return Header(spec.width, spec.height, _orientation(spec))
 
 
-@contextmanager
-def _opened(path: PathLike) -> Iterator[Any]:
+@cache
+def _library() -> Any:
     import OpenImageIO as oiio
 
+    # Its own pool would exceed the caller's limit on threads, and hang a forked child at its exit.
+    oiio.attribute("threads", 1)
+    return oiio
+
+
+@contextmanager
+def _opened(path: PathLike) -> Iterator[Any]:
+    oiio = _library()
     name = os.fspath(path)
     if not os.path.isfile(name):  # noqa: PTH113
         raise FileNotFoundError(f"cannot read the image {path}: there is no such file")
@@ -122,8 +131,7 @@ def write_image(path: PathLike, image: ArrayLike, quality: int = 95) -> None:
 
     Floats span 0 to 1 in a format of whole numbers. ``quality`` is a JPEG's.
     """
-    import OpenImageIO as oiio
-
+    oiio = _library()
     with replacing(path) as temporary:
         buffer = oiio.ImageBuf(np.ascontiguousarray(np.atleast_3d(_core.checked_image(image))))
         if Path(path).suffix.lower() in (".jpg", ".jpeg"):
@@ -132,9 +140,13 @@ def write_image(path: PathLike, image: ArrayLike, quality: int = 95) -> None:
             raise OSError(f"cannot write the image {path}: {buffer.geterror()}")
 
 
+def is_path(source: object) -> TypeGuard[PathLike]:
+    return type(source) is not np.ndarray and isinstance(source, str | os.PathLike)
+
+
 def load_image(source: ImageSource) -> Image:
     """An array that the core can read, from an array or a path."""
-    if isinstance(source, str | os.PathLike):
+    if is_path(source):
         source = read_pixels(source)
     return _core.checked_image(source)
 

@@ -89,30 +89,32 @@ def _differ(first: Sequence[str], second: Sequence[str]) -> bool:
 
 def match_images(records: Iterable[Record], images: Sequence[Path]) -> list[list[Record]]:
     """Each image's records. Folders matter only between images or records of one file name."""
-    by_name: dict[str, dict[tuple[str, ...], list[Record]]] = {}
+    by_path: dict[tuple[str, ...], list[Record]] = {}
     for record in records:
-        parts = _parts(record.image)
-        if not parts:
+        if not (parts := _parts(folded(record.image))[-_MOST_FOLDERS:]):
             raise ValueError(f"{record.place}: the image's name is missing")
-        by_name.setdefault(folded(parts[-1]), {}).setdefault(parts, []).append(record)
+        by_path.setdefault(parts, []).append(record)
+    by_ending: dict[tuple[str, ...], list[tuple[str, ...]]] = {}
+    for parts in by_path:
+        for first in range(len(parts)):
+            by_ending.setdefault(parts[first:], []).append(parts)
     owners: dict[tuple[str, ...], Path] = {}
     matches = []
     for image in images:
-        entries = by_name.get(folded(image.name)) or by_name.get(folded(image.stem), {})
-        best = list(entries)
-        if len(best) > 1:
-            likeness = {parts: _likeness(parts, image.absolute().parts) for parts in entries}
-            most = max(likeness.values())
-            best = [parts for parts in entries if likeness[parts] == most]
-            if len({tuple(map(folded, parts)) for parts in best}) > 1:
+        found = by_ending.get((folded(image.name),)) or by_ending.get((folded(image.stem),), [])
+        if len(found) > 1:
+            actual = *_parts(folded(str(image.absolute().parent))), found[0][-1]
+            endings = (actual[first:] for first in range(len(actual)))
+            ending = next(filter(by_ending.__contains__, endings))
+            found = [ending] if ending in by_path else by_ending[ending]
+            if len(found) > 1:
                 raise ValueError(f"it has several folders with {image.name}; which is {image}?")
-        for parts in best:
-            if owners.setdefault(parts, image) != image:
-                raise ValueError(
-                    f"{'/'.join(parts)} could be {owners[parts]} or {image}; "
-                    "give each of them rows, with its folder"
-                )
-        matches.append([record for parts in best for record in entries[parts]])
+        if found and owners.setdefault(found[0], image) != image:
+            raise ValueError(
+                f"{'/'.join(found[0])} could be {owners[found[0]]} or {image}; "
+                "give each of them rows, with its folder"
+            )
+        matches.append(by_path[found[0]] if found else [])
     return matches
 
 

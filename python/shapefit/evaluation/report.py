@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 from shapefit._checks import float_array, thread_count
 from shapefit._progress import progress_bar
 from shapefit._types import Floats, Ints
-from shapefit.data.dataset import Dataset, in_order_of
+from shapefit.data.dataset import Dataset
+from shapefit.data.merging import in_order_of
 from shapefit.model import Model
 from shapefit.results import FOUND_ERROR, Fits
 from shapefit.shape.procrustes import diagonal, extent

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from shapefit._blas import single_threaded_blas
 from shapefit._types import Floats, Image, Ints
 from shapefit.data.dataset import Dataset
 from shapefit.data.images import load_image
@@ -37,17 +36,7 @@ def work_units(data: Dataset, settings: LPSMSettings) -> int:
 def train(
     data: Dataset, settings: LPSMSettings, seed: int, threads: int, advance: Callable[[], object]
 ) -> Parts:
-    with single_threaded_blas():
-        return _train(data, settings, np.random.default_rng(seed), threads, advance)
-
-
-def _train(
-    data: Dataset,
-    settings: LPSMSettings,
-    rng: np.random.Generator,
-    threads: int,
-    advance: Callable[[], object],
-) -> Parts:
+    rng = np.random.default_rng(seed)
     shapes = prepare_shapes(data, use_mirror=True)
     modes = max(level.modes for level in settings.levels) or _PROJECTION_MODES
     model = ShapeModel.train(shapes.examples, variance=0.999, max_modes=modes, size=1)

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from shapefit._types import Floats
 from shapefit.data.annotations import Labels, Names, Record, as_boxes, place_labels
 from shapefit.data.text import at, folded
 
-_MOST_MARKS = 20_000  # on one picture, since each point is tried in each region
+_MOST_MARKS = 5000  # on one picture, since each point is tried in each region
 _SLACK = 0.1  # of a box's sides, by which its object's points may lie outside
 
 
@@ -64,10 +65,13 @@ def _objects(drawing: Drawing) -> Iterator[tuple[Record, Labels]]:
     corners = np.array([[one.points.min(axis=0), one.points.max(axis=0)] for one in regions])
     corners = corners.reshape(-1, 2, 2)
     wider = corners + _SLACK * np.diff(corners, axis=1) * [[-1], [1]]
+    numbers = {region.group: number for number, region in enumerate(regions)}
+    groups = np.array([numbers[region.group] for region in regions])
     for whole in _wholes(drawing.marks, corners):
         record = replace(drawing.picture, id=whole.group, category=whole.label)
-        found = _around(whole.points, wider)
-        found = [index for index in found if regions[index].group == whole.group] or found
+        around = _around(whole.points, wider)
+        own = around & (groups == numbers.get(whole.group, -1))
+        found = np.flatnonzero(own if own.any() else around)
         if len(found) == 1:
             record.boxes = as_boxes(*corners[found[0]].ravel().tolist())
             record.category = whole.label or regions[found[0]].label
@@ -86,18 +90,19 @@ def _wholes(marks: Sequence[Mark], corners: Floats) -> Iterator[Mark]:
         else:
             groups.setdefault(mark.group, []).append(mark)
     for group, members in groups.items():
-        homes = [[0]] * len(members)
+        homes = [0] * len(members)
         if len({folded(mark.label) for mark in members}) < len(members):
-            found = [_around(mark.points, corners) for mark in members]
-            homes = found if all(len(home) == 1 for home in found) else homes
+            found = (_around(mark.points, corners) for mark in members)
+            only = [int(around.argmax()) if around.sum() == 1 else -1 for around in found]
+            homes = homes if -1 in only else only
         by_home: dict[int, list[Mark]] = {}
-        for mark, (home,) in zip(members, homes, strict=True):
+        for mark, home in zip(members, homes, strict=True):
             by_home.setdefault(home, []).append(mark)
         for some in by_home.values():
             yield Mark("", group, np.vstack([m.points for m in some]), [m.label for m in some])
 
 
-def _around(points: Floats, corners: Floats) -> list[int]:
+def _around(points: Floats, corners: Floats) -> NDArray[np.bool_]:
     lowest, highest = np.fmin.reduce(points), np.fmax.reduce(points)
     holds = (corners[:, 0] <= lowest) & (highest <= corners[:, 1])
-    return list(np.flatnonzero(holds.all(axis=1)).tolist())
+    return np.asarray(holds.all(axis=1))

@@ -27,8 +27,9 @@ class _Builder(TreeBuilder):
 def parse(text: str) -> Element:
     text = text.lstrip()
     try:
-        # The parser reports a refusal only at the end of each piece.
-        pieces = (text[first : first + _PIECE] for first in range(0, len(text), _PIECE))
+        # The parser reports a refusal only at the end of a piece, and scans a token anew with each.
+        size = max(_PIECE, len(text) // 64)
+        pieces = (text[first : first + size] for first in range(0, len(text), size))
         return fromstringlist(pieces, XMLParser(target=_Builder()))  # type: ignore[arg-type]
     except ParseError as error:
         raise ValueError(f"it is not well-formed XML: {error}") from error
