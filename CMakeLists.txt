@@ -68,6 +68,10 @@ pybind11_add_module(_core NO_EXTRAS
   cpp/platform/parallel.cpp
   cpp/shape/placement.cpp)
 target_include_directories(_core SYSTEM PRIVATE cpp/third_party/eigen)
+if(SHAPEFIT_SANITIZE)
+  # Eigen loads a pair of floats as a double. The kernels keep this check.
+  target_compile_options(_core PRIVATE -fno-sanitize=alignment)
+endif()
 
 set(fused_kernels
   cpp/algebra/kernels.cpp cpp/aligner/kernels.cpp cpp/bdm/kernels.cpp cpp/hog/kernels.cpp
