@@ -11,7 +11,7 @@ from pictures import Random, any_grey, backdrops, cutting, photographed, rough, 
 from shapefit._types import Floats, Image
 from shapefit.shape.procrustes import extent
 
-COPIES = 18
+COPIES = 10
 SAMPLES = 20_000
 
 _CANVAS = np.array([112, 168])

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from shapefit import _core
+from shapefit._types import Ints
 from shapefit.aligner.parts import Chooser
 from shapefit.aligner.regression import Problem, learn
 from shapefit.aligner.workshop import Workshop
@@ -13,6 +14,14 @@ from shapefit.shape.procrustes import poses, to_points
 _SIDE, _SIZE, _CELL = 48, 44.0, 4
 _GRID = np.linspace(7.5, 39.5, 6)
 _TURN_SPREAD = 0.3  # radians; a neighbouring rotation is nearly right
+
+
+def _draw_choices(shop: Workshop, choices: int, count: int) -> Ints:
+    """Each style comes as often as in the training boxes, so that the ratings hold that prior."""
+    slots = np.repeat(
+        np.arange(choices), np.resize(shop.style_weights.repeat(shop.rotation_count), choices)
+    )
+    return slots[shop.rng.integers(len(slots), size=(count, 1))]
 
 
 def learn_choosers(shop: Workshop) -> list[Chooser | None]:
@@ -26,7 +35,7 @@ def learn_choosers(shop: Workshop) -> list[Chooser | None]:
     count = len(samples)
 
     # Each object is shown as if it lay in a box at a random one of the choices.
-    hands, nearest = np.divmod(shop.rng.integers(choices, size=(count, 1)), placements)
+    hands, nearest = np.divmod(_draw_choices(shop, choices, count), placements)
     turn, shift, sides = shop.placements[nearest].transpose(2, 0, 1)
     twists = np.exp(1j * shop.rng.normal(0, max(shop.rotation_error, 0.1), (count, 1)))
     true_turns, true_shifts = poses(shop.mean, samples.truths)

@@ -42,6 +42,7 @@ class Workshop:
     backdrops: Samples  # wider views
     placements: Complexes  # each rotation, for one style of box after another
     rotation_count: int
+    style_weights: Ints  # in proportion to each style's columns of boxes
     two_handed: bool
     rotation_error: float  # of a start from a box
     group_count: int
@@ -153,10 +154,12 @@ def set_up(
     objects = samples_of(near, 0, *labels) + plain[np.setdiff1d(np.arange(len(data)), bordered)]
 
     rotations, rotation_error = start_rotations(model.mean, shapes.hands[0])
+    styles = box_styles(model.mean, shapes.hands[0], shapes.boxes)
+    widths = np.array(list(map(len, styles)))
     placements = np.vstack(
         [
             learn_placements(model.mean, shapes.hands[0], shapes.boxes[:, columns], rotations)
-            for columns in box_styles(model.mean, shapes.hands[0], shapes.boxes)
+            for columns in styles
         ]
     )
     owners, corners = _boxes(
@@ -180,6 +183,7 @@ def set_up(
         backdrops=backdrops,
         placements=placements,
         rotation_count=len(rotations),
+        style_weights=widths // widths.min(),
         two_handed=two_handed,
         # The chooser sometimes picks a neighbour of the right rotation.
         rotation_error=max(rotation_error, 0.22 * (len(rotations) > 1)),
