@@ -120,6 +120,12 @@ def test_inconsistent_contents_are_refused(model_path, tmp_path, keys, value, me
     assert len(str(caught.value)) < 500
 
 
+def test_a_negative_validation_error_is_refused(aligner_path, tmp_path):
+    keys = ["parts", "validation", "median_error"]
+    with pytest.raises(ValueError, match="median_error is -1"):
+        sf.load(with_header(aligner_path, tmp_path / "bad", keys, -1.0))
+
+
 @pytest.mark.parametrize(("fixture", "rounds"), [("model_path", 4), ("aligner_path", 2)])
 def test_arbitrary_values_in_arrays_never_crash_a_fit(request, fixture, rounds, unseen, tmp_path):
     model_path = request.getfixturevalue(fixture)

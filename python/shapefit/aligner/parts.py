@@ -192,6 +192,10 @@ class Validation:
     median_error: float
     tolerance: float
 
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            check_range(name, value, 0.0, 1e5)
+
 
 @dataclass(frozen=True, eq=False)
 class Parts:
