@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import click
@@ -29,8 +30,8 @@ def overlaps(boxes: Floats, truths: Floats) -> Floats:
     return shared / (areas - shared)
 
 
-def ours(frame: Image, box: Floats) -> Follower:
-    tracker = sf.pretrained("body").tracker(box)
+def ours(model: sf.Aligner, frame: Image, box: Floats) -> Follower:
+    tracker = model.tracker(box)
     tracker.update(frame[..., ::-1])
 
     def follow(frame: Image) -> Floats:
@@ -59,7 +60,8 @@ def kcf(threshold: float) -> Callable[[Image, Floats], Follower]:
 def walkers(folder: Path) -> None:
     """Each tracker gets each walker's first box alone. They take turns on each frame."""
     labels = np.loadtxt(folder / "boxes.csv", delimiter=",", skiprows=1)
-    rivals = {"shapefit": ours, "KCF": kcf(0.5), "KCF, never giving up": kcf(0)}
+    rivals = {"shapefit": partial(ours, sf.pretrained("body"))}
+    rivals |= {"KCF": kcf(0.5), "KCF, never giving up": kcf(0)}
     followers: dict[float, dict[str, Follower]] = {}
     boxes, seconds, rows = {name: [] for name in rivals}, dict.fromkeys(rivals, 0.0), []
     with read_video(folder / "pets09.avi", 1) as video:

@@ -12,7 +12,7 @@ namespace {
 // Distances are in diagonals of the object.
 constexpr double kReach = 0.3;        // of the patch's search, round the expected place
 constexpr double kReachGrowth = 0.1;  // for each frame that the object has been lost
-constexpr double kLongestReach = 2;
+constexpr double kLongestReach = 1.2;
 constexpr float kPenalty = 0.6F;
 constexpr float kFirstPenalty = 0.15F;  // while the velocity is unknown
 constexpr double kLongestJump = 0.15;   // from the patch's place to the fit's
@@ -33,7 +33,8 @@ constexpr float kCarryingLikeness = 0.75F;  // with this, the patch alone may mo
 constexpr int kMostCarried = 15;
 constexpr int kHiddenFrames = 3;  // an object is hidden for this long, and then lost
 constexpr int kLongLost = 8;
-constexpr int kSweepEvery = 3;
+constexpr int kSweepEvery = 3;  // frames, at first
+constexpr int kEagerFrames = 15;
 constexpr double kMostPlaces = 1e6;
 
 // How much of each frame's news is taken up.
@@ -137,7 +138,8 @@ std::optional<Fit> Tracker::update(const ImageView& image, const std::vector<Box
     pose_.shift = match.centre;
     return last_;
   }
-  if (++lost_ % kSweepEvery == 0) {
+  ++lost_;
+  if (lost_ % (lost_ <= kEagerFrames ? kSweepEvery : 4 * kSweepEvery) == 0) {
     if (std::optional<Fit> fit = sweep(image); fit && is_free(*fit)) {
       velocity_ = 0;
       steps_ = -1;

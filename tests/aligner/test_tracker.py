@@ -137,3 +137,10 @@ def test_the_body_model_follows_real_walkers(real_data):
             tracker.update(frame.grey()) for frame, _ in zip(video.frames, range(25), strict=False)
         ]
     assert abs(extent(fits[-1].points) - truths[24]).max() < 15
+
+
+def test_an_object_that_returns_at_another_size_is_found_by_a_search(aligner, unseen):
+    tracker = aligner.tracker(start=unseen.shapes[1])
+    tracker.update(unseen.images[1])
+    picture, truth = transformed(unseen.images[1], unseen.shapes[1], 1.35, 700)
+    assert error([tracker.update(picture) for _ in range(100)][-1], truth) < 2

@@ -1,8 +1,9 @@
 """Follows one object through a video."""
 
+import itertools
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,9 +20,9 @@ if TYPE_CHECKING:
 
 _JITTER = 0.5  # of the model's median error
 # A search of the whole frame costs as much as hundreds of updates, so the waits for one double.
-_FIRST_WAIT, _LONGEST_WAIT = 16, 64
+_FIRST_WAIT, _LONGEST_WAIT = 32, 128
 _LONGEST_WAIT_FOR_ANY = 8
-_GROWTH = 1.5  # the most by which a lost object is taken to change in size
+_GROWTHS = (1, 1.3, 1 / 1.3)  # of a lost object, which its searches try in turn
 
 
 class Tracker:
@@ -41,6 +42,7 @@ class Tracker:
         self._follower = _core.Tracker(model._compiled, jitter)
         self._last: Floats | None = None
         self._wait = self._countdown = 1
+        self._growths = itertools.cycle(_GROWTHS)
 
     def update(self, frame: ImageSource, others: Iterable[Fit] = ()) -> Fit:
         """The fit in the next frame. While the object is lost, ``found`` is False.
@@ -69,13 +71,17 @@ class Tracker:
             return None
         longest = _LONGEST_WAIT_FOR_ANY if self._takes_any else _LONGEST_WAIT
         self._wait = self._countdown = min(2 * self._wait, longest)
-        sizes = None
-        if self._last is not None and not self._takes_any:
-            # A search refuses sizes that are tiny for the frame.
-            size = max(float(diagonal(self._last)), np.hypot(*frame.shape[:2]) / 60, 12)
-            sizes = size / _GROWTH, size * _GROWTH
         with suppress(NotFound):
-            fit = self._model.fit(frame, sizes=sizes)
+            fit = self._model.fit(frame, **self._scope(frame))
             if self._takes_any or self._follower.recognises(frame, fit.points, taken):
                 return fit
         return None
+
+    def _scope(self, frame: Image) -> dict[str, Any]:
+        """A known object is sought at one size, and upright if it always is, to save time."""
+        if self._last is None or self._takes_any:
+            return {}
+        size = next(self._growths) * float(diagonal(self._last))
+        size = max(size, np.hypot(*frame.shape[:2]) / 90, 8)  # A search refuses smaller ones.
+        is_upright = self._model.info()["start_rotations"] == 1
+        return {"sizes": (size, size), "rotations": (0, 0) if is_upright else None}
