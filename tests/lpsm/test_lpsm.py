@@ -230,7 +230,7 @@ def test_the_command_line_trains_searches_and_evaluates(figures, tmp_path, monke
     (folder / "2.png").write_bytes(b"P5 9 9 255\n" + bytes(81))
     assert "9 fitted, 1 failed" in run("fit model data -o out.csv --rotations -20 20", status=1)
     rows = list(csv.DictReader((tmp_path / "out.csv").read_text().splitlines()))
-    assert [row["x0"] for row in rows[:2]] == ["", "30.0"]
+    assert [row["x0"] for row in rows[:2]] == ["", "30"]
     assert "no object was found" in rows[2]["error"]
     assert float(rows[0]["head_y"]) == pytest.approx(figures.shapes[0, 0, 1], abs=2)
 
