@@ -1,9 +1,11 @@
 """Time and memory at ten times the usual images, landmarks and pixels, and over a million fits."""
 
+import mmap
 import time
 import warnings
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
+from pathlib import Path
 
 import click
 import cv2
@@ -36,13 +38,14 @@ def train_and_fit(images: int, landmarks: int, scale: float) -> tuple[str, ...]:
 
 
 def growth_over_a_million_fits() -> float:
-    model, data = sf.pretrained("body"), sf.walking_figures(1)
-    image, box, peaks = data.images[0], data.boxes[0, 0], []
+    data = sf.walking_figures(40)
+    model = sf.Aligner.train(data)
+    image, box, sizes = data.images[0], data.boxes[0, 0], []
     for count in (1000, 1_000_000):
         for _ in range(count):
             model.fit(image, box)
-        peaks.append(peak_megabytes())
-    return peaks[1] - peaks[0]
+        sizes.append(int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE / 1e6)
+    return sizes[1] - sizes[0]
 
 
 def error_at_the_largest_histogram() -> float:
