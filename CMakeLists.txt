@@ -26,6 +26,7 @@ endif()
 
 # NO_EXTRAS: link-time optimisation could move code between instruction sets.
 pybind11_add_module(_core NO_EXTRAS
+  cpp/aligner/anchors.cpp
   cpp/aligner/frame.cpp
   cpp/aligner/judge.cpp
   cpp/aligner/level.cpp
@@ -33,6 +34,7 @@ pybind11_add_module(_core NO_EXTRAS
   cpp/aligner/patch.cpp
   cpp/aligner/regressor.cpp
   cpp/aligner/tracker.cpp
+  cpp/aligner/weights.cpp
   cpp/baselines/asm.cpp
   cpp/baselines/condensation.cpp
   cpp/baselines/triangulated.cpp
@@ -61,6 +63,7 @@ pybind11_add_module(_core NO_EXTRAS
   cpp/hog/integral_histogram.cpp
   cpp/image/filters.cpp
   cpp/image/resample.cpp
+  cpp/image/shear.cpp
   cpp/lpsm/costs.cpp
   cpp/lpsm/lower_hull.cpp
   cpp/lpsm/sweep.cpp
@@ -74,12 +77,13 @@ if(SHAPEFIT_SANITIZE)
 endif()
 
 set(fused_kernels
-  cpp/algebra/kernels.cpp cpp/aligner/kernels.cpp cpp/bdm/kernels.cpp cpp/hog/kernels.cpp
-  cpp/image/filter_kernels.cpp)
+  cpp/algebra/kernels.cpp cpp/bdm/kernels.cpp cpp/hog/kernels.cpp cpp/image/filter_kernels.cpp)
 set_source_files_properties(${fused_kernels} PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
-# An ASM's search can magnify rounding. Without fused multiply-adds, the kernels that it runs round
-# alike on every instruction set.
-set(unfused_kernels cpp/baselines/kernels.cpp cpp/image/kernels.cpp cpp/image/reduce_kernels.cpp)
+# An ASM's search, or an Aligner's whole numbers, can magnify rounding. Without fused multiply-adds,
+# the kernels that they run round alike on every instruction set.
+set(unfused_kernels
+  cpp/aligner/kernels.cpp cpp/baselines/kernels.cpp cpp/hog/root_kernels.cpp cpp/image/kernels.cpp
+  cpp/image/reduce_kernels.cpp cpp/image/shear_kernels.cpp)
 set_source_files_properties(${unfused_kernels} PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 
 # Each kernel file is compiled once for every instruction set.

@@ -1,19 +1,17 @@
 // The part of an image that one level of the Aligner reads.
 #pragma once
 
-#include <Eigen/Core>
+#include <cstdint>
+#include <vector>
 
-#include "hog/integral_histogram.hpp"
+#include "aligner/anchors.hpp"
+#include "aligner/weights.hpp"
+#include "hog/root_kernels.hpp"
 #include "image/image_view.hpp"
+#include "image/shear.hpp"
 #include "shape/placement.hpp"
 
 namespace shapefit::aligner {
-
-using Points = Eigen::VectorXcf;  // in a frame
-using PointsView = Eigen::Ref<const Points>;
-
-constexpr HistogramOptions kHistogram{8, 2, true, false, 0.1F, true};
-constexpr int kMaxAnchors = 256;
 
 // An image, or its reflection: the same pixels with x negated.
 struct View {
@@ -26,37 +24,46 @@ inline Point reflect(Point point) { return -std::conj(point); }
 struct Layout {
   int width;
   int height;
-  int tile;  // unless 0, only a square of this side round each anchor is read
+  int tile;     // unless 0, only a square of this side round each anchor is read
+  bool coarse;  // it takes larger cells, at the cost of more noise
 
   void validate() const;
+  void validate_cell(int cell) const;
+  [[nodiscard]] int largest_cell() const { return coarse ? 8 : 6; }
 };
 
-// A few landmarks on a large object need fine detail, but only near themselves. Their tiles are
-// stacked into one plane, so that one integral histogram serves them all.
+// A few landmarks on a large object need fine detail, but only near themselves, so a frame may be
+// a set of tiles. It is held transposed, which saves the shears a transposition on upright objects.
 class Frame {
  public:
   // `anchors` are the centres of the tiles, if the layout has any.
   void read(const View& view, const Pose& view_from_frame, const Layout& layout,
-            const PointsView& anchors);
+            const Places& anchors);
 
-  // Writes a root block for each point, `stride` floats apart. Point i is read from tile i.
-  void blocks(int cell, const PointsView& points, float* result, std::ptrdiff_t stride) const;
+  // A root block for each point, valid until the next call. Point i is read from tile i.
+  RootBlocks blocks(int cell, const Places& points);
+  [[nodiscard]] RootBlocks last_blocks() const { return roots_.data(); }
 
-  // The same, as rows that the frame keeps until the next call.
-  const float* keep_blocks(int cell, const PointsView& points);
-  [[nodiscard]] const float* kept_blocks() const { return blocks_.data(); }
-
-  [[nodiscard]] const IntegralHistogram& histogram() const& { return histogram_; }
-  [[nodiscard]] IntegralHistogram histogram() && { return std::move(histogram_); }
+  [[nodiscard]] bool is_blank() const { return mean_vote_ == 0; }
 
  private:
-  Buffer<float> pixels_;
-  Buffer<float> blocks_;
-  IntegralHistogram histogram_;
-  int tile_ = 0;
-  Points tile_origins_;
-};
+  // What a tile, or the whole frame, covers of the image.
+  struct Piece {
+    Buffer<float> storage;
+    Plane pixels;
+    Lattice lattice;
 
-void validate_cell(int cell);
+    void read(const View& view, Pose pose, int width, int height, bool rough);
+  };
+
+  std::vector<Piece> pieces_;
+  Buffer<std::uint16_t> levels_;
+  Buffer<std::uint16_t> sums_;
+  Buffer<std::int16_t> roots_;
+  RootHistogram histogram_{};  // of the first piece
+  std::ptrdiff_t tile_step_ = 0;
+  Places tile_origins_;
+  float mean_vote_ = 0;  // of a node
+};
 
 }  // namespace shapefit::aligner

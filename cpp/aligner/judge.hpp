@@ -2,10 +2,10 @@
 #pragma once
 
 #include <Eigen/Core>
-#include <memory>
+#include <vector>
 
 #include "aligner/level.hpp"
-#include "bdm/score.hpp"
+#include "aligner/weights.hpp"
 
 namespace shapefit::aligner {
 
@@ -25,16 +25,33 @@ struct Evidence {
 
 // How the last step's anchors usually look. A block's novelty is its squared distance from its
 // mean, over its variance.
-struct Looks {
-  Eigen::Matrix<float, Eigen::Dynamic, kRootBlockLength, Eigen::RowMajor> means;
-  Eigen::VectorXf variances;
-  Eigen::VectorXi anchor_of_landmark;
+class Looks {
+ public:
+  Looks(const RowMatrix& means, Eigen::ArrayXf variances, Eigen::VectorXi anchor_of_landmark);
+
+  void validate(Eigen::Index anchors, Eigen::Index landmarks) const;
+
+  // For each landmark, that of its anchor's block.
+  void novelty(RootBlocks blocks, Eigen::Ref<Eigen::VectorXf> result) const;
+
+ private:
+  Templates means_;
+  Eigen::ArrayXf squares_;  // of the means
+  Eigen::ArrayXf variances_;
+  Eigen::VectorXi anchor_of_landmark_;
+};
+
+// The weak classifiers that have one size of cell, each at an anchor.
+struct Classifiers {
+  int cell;
+  Anchors anchors;
+  Templates betas;
+  Eigen::ArrayXf thresholds;
 };
 
 // Each probability is a logistic function of the evidence.
 struct Judge {
-  Anchors anchors;                          // their coordinates are the score's parameters
-  std::shared_ptr<const bdm::Score> score;  // null while the steps are being trained
+  std::vector<Classifiers> score;  // empty while the steps are being trained
   Looks looks;
   Evidence::Summary presence_weights;
   Evidence::Summary fit_weights;
@@ -44,10 +61,10 @@ struct Judge {
 
   void validate(const Level& level) const;
 
-  [[nodiscard]] float score_of(const Frame& frame, const PointsView& shape) const;
+  [[nodiscard]] float score_of(Frame& frame, const PointsView& shape) const;
 
   // Takes the frame as the level has left it.
-  [[nodiscard]] Evidence examine(const Level& level, const Frame& frame, const Path& path) const;
+  [[nodiscard]] Evidence examine(const Level& level, Frame& frame, const Path& path) const;
 
   // That the shape lies on an object at all; that it is within the tolerance; that each point is.
   [[nodiscard]] float presence(const Evidence& evidence) const;

@@ -1,31 +1,55 @@
-// Products with weights of 16 bits. A fit reads each weight once, so memory sets their speed.
+// Products with weights of 8 bits. A fit reads each weight once, so their size sets its speed.
 #pragma once
 
 #include <cstdint>
 
+#include "hog/root_kernels.hpp"
 #include "platform/instruction_set.hpp"
 
 namespace shapefit::aligner {
 
-// A word holds the upper halves of two floats: one of its row's first half, and below it, the one
-// at the same place in the second half. The first is read with the second left in its low bits.
-// `words`, for one row, is a multiple of 8.
+// Two weights share 16 bits. The upper is read with the lower left in its low bits, and the lower
+// is shifted up.
+using WeightPair = std::uint16_t;
+
+// Rows are stored two by two, with their pairs taken in turn. A pair has a weight of its row's
+// first half, and below it, the one at the same place in the second half.
 struct PackedRows {
-  const std::uint32_t* data;
+  const WeightPair* pairs;
+  const float* row_scales;  // padded with zeros to a multiple of 2 kMaxLanes
+  const float* column_scales;
   int count;
-  int words;
+  int columns;         // a multiple of 16
+  float input_length;  // of the inputs as whole numbers; with it, no sum overflows
 };
 
 // Blocks are projected on this many directions at a time.
 constexpr int kChannelGroup = 4;
 
-struct AlignerKernels {
-  // Each block has `channels` directions, two in a row. Writes its product with each.
-  void (*project)(const float* blocks, int count, int channels, const std::uint32_t* directions,
-                  float* products);
+// Each array is padded to a multiple of kMaxLanes.
+struct AnchorTable {
+  const std::int32_t* firsts;
+  const std::int32_t* seconds;
+  const float* along;
+  const float* across;
+  int count;
+};
 
-  // result = weights^T rows
-  void (*combine_rows)(const PackedRows& rows, const float* weights, float* result);
+struct AlignerKernels {
+  // Where the anchors lie on a shape of (x, y) pairs.
+  void (*place)(const AnchorTable& anchors, const float* shape, float* x, float* y);
+
+  // Writes each block's product with each of its `channels` directions, times the direction's
+  // scale. For each cell in turn, a group has the pairs of its first two directions, then of the
+  // others.
+  void (*project)(RootBlocks blocks, int count, int channels, const WeightPair* directions,
+                  const float* scales, float* products);
+
+  // The product of each block with the values at the same place in `others`.
+  void (*match)(RootBlocks blocks, const std::int16_t* others, int count, float* products);
+
+  // result = (inputs - centres)^T rows. Both are padded as the row scales are. `inputs` is spoilt.
+  void (*multiply)(float* inputs, const float* centres, const PackedRows& rows, float* result);
 };
 
 }  // namespace shapefit::aligner

@@ -1,43 +1,14 @@
 #include "aligner/level.hpp"
 
-#include <array>
-
 #include "platform/require.hpp"
 
 namespace shapefit::aligner {
-
-void Anchors::validate(Eigen::Index landmarks) const {
-  require_range<Eigen::Index>("the number of anchors", shares.size(), 1, kMaxAnchors);
-  require(ends.rows() == shares.size() && ends.minCoeff() >= 0 && ends.maxCoeff() < landmarks,
-          "the anchors do not match the model's landmarks");
-}
-
-PointsView Anchors::on(const PointsView& shape) const {
-  thread_local std::array<std::complex<float>, kMaxAnchors> storage;
-  Eigen::Map<Points> points(storage.data(), shares.size());
-  // Spelt out in floats, which is several times as fast as the library's complex product.
-  const auto* from = reinterpret_cast<const float*>(shape.data());
-  auto* to = reinterpret_cast<float*>(points.data());
-  for (Eigen::Index index = 0; index < shares.size(); ++index) {
-    const float* first = from + 2 * Eigen::Index{ends(index, 0)};
-    const float* second = from + 2 * Eigen::Index{ends(index, 1)};
-    const float span_x = second[0] - first[0];
-    const float span_y = second[1] - first[1];
-    const float along = shares[index].real();
-    const float across = shares[index].imag();
-    to[2 * index] = first[0] + along * span_x - across * span_y;
-    to[2 * index + 1] = first[1] + along * span_y + across * span_x;
-  }
-  return points;
-}
 
 Points in_frame(const Shape& shape, const Pose& pose) {
   return posed(shape, inverse(pose)).cast<std::complex<float>>();
 }
 
-Shape Path::in_view(Eigen::Index column) const {
-  return posed(shapes.col(column).cast<Point>(), pose);
-}
+Shape Path::in_view(Eigen::Index column) const { return posed(shapes.col(column), pose); }
 
 void Level::validate(Eigen::Index landmarks) const {
   layout.validate();
@@ -46,10 +17,10 @@ void Level::validate(Eigen::Index landmarks) const {
   require_range<std::size_t>("the number of a level's steps", steps.size(), 1, 16);
   for (const Step& step : steps) {
     step.anchors.validate(landmarks);
-    const Eigen::Index count = step.anchors.shares.size();
-    require(step.regressor && (layout.tile == 0 || count == steps[0].anchors.shares.size()),
+    const Eigen::Index count = step.anchors.count();
+    require(step.regressor && (layout.tile == 0 || count == steps[0].anchors.count()),
             "the steps of a level with tiles differ in their anchors");
-    step.regressor->require_sizes(count, 2 * landmarks, 2 * landmarks);
+    step.regressor->validate(layout, count, 2 * landmarks, 2 * landmarks);
   }
 }
 

@@ -10,18 +10,6 @@
 
 namespace shapefit::aligner {
 
-// Points that move with a shape s: s[first] + share (s[second] - s[first]). A complex share lies
-// off the line between the two.
-struct Anchors {
-  Eigen::MatrixX2i ends;
-  Points shares;
-
-  void validate(Eigen::Index landmarks) const;
-
-  // Valid until this thread's next call.
-  [[nodiscard]] PointsView on(const PointsView& shape) const;
-};
-
 struct Step {
   Anchors anchors;
   std::shared_ptr<const Regressor> regressor;  // its inputs are the shape, and its outputs the move

@@ -61,9 +61,9 @@ Model::Model(Parts parts) : parts_(std::move(parts)) {
   const Chooser& chooser = parts_.chooser;
   require((choices > 1) == (chooser.regressor != nullptr), "the chooser does not match the model");
   if (chooser.regressor) {
-    Layout{chooser.side, chooser.side, 0}.validate();
+    chooser.layout().validate();
     require_range("the chooser's size", chooser.size, 8.0, 1e3);
-    chooser.regressor->require_sizes(chooser.grid.size(), Chooser::kInputs, choices);
+    chooser.regressor->validate(chooser.layout(), chooser.grid.x.size(), Chooser::kInputs, choices);
   }
 }
 
@@ -77,7 +77,7 @@ Model::Attempt Model::attempt(const View& view, const Shape& start) const {
   }
   const Level& level = parts_.levels[parts_.judged_levels - 1];
   result.evidence = parts_.judge.examine(level, frame, result.paths.back());
-  result.presence = frame.histogram().is_blank() ? 0 : parts_.judge.presence(result.evidence);
+  result.presence = frame.is_blank() ? 0 : parts_.judge.presence(result.evidence);
   return result;
 }
 
@@ -112,7 +112,7 @@ Eigen::VectorXf Model::rate_choices(const ImageView& image, const Box& box) cons
   const Point origin =
       Point(box[0], box[1]) + 0.5 * sides - Point(0.5, 0.5) * (scale * (chooser.side - 1));
   Frame& frame = thread_frame();
-  frame.read({image, false}, {scale, origin}, {chooser.side, chooser.side, 0}, Points());
+  frame.read({image, false}, {scale, origin}, chooser.layout(), chooser.grid);
   const auto slant = static_cast<float>(std::cos(2 * std::arg(sides)));
   const std::array<float, Chooser::kInputs> inputs{slant, slant * slant};
   Eigen::VectorXf ratings = Eigen::VectorXf::Zero(
@@ -232,7 +232,7 @@ Fit Model::repeat(const Attempt& first) const {
 void Model::add_trace(const Attempt& attempt, Fit& fit) const {
   const Pose& pose = attempt.paths[parts_.judged_levels - 1].pose;
   Frame& frame = thread_frame();
-  frame.read(attempt.view, pose, parts_.levels[parts_.judged_levels - 1].layout, Points());
+  frame.read(attempt.view, pose, parts_.levels[parts_.judged_levels - 1].layout, Places());
   for (const Path& path : attempt.paths) {
     for (Eigen::Index step = fit.iterates.empty() ? 0 : 1; step < path.shapes.cols(); ++step) {
       const Shape shape = path.in_view(step);

@@ -27,10 +27,12 @@ struct Fit {
 struct Chooser {
   int side = 0;     // of the frame, which is centred on the box
   double size = 0;  // the box's diagonal in it
-  Points grid;
+  Places grid;
   std::shared_ptr<const Regressor> regressor;  // null if there is no choice
 
   static constexpr int kInputs = 2;  // the box's slant, from -1 (tall) to 1 (wide), and its square
+
+  [[nodiscard]] Layout layout() const { return {side, side, 0, true}; }
 };
 
 class Model {

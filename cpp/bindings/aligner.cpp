@@ -19,6 +19,7 @@ namespace {
 
 using aligner::Anchors;
 using aligner::Chooser;
+using aligner::Classifiers;
 using aligner::Evidence;
 using aligner::Fit;
 using aligner::Judge;
@@ -29,16 +30,14 @@ using aligner::Regressor;
 using aligner::Step;
 using Array = py::array_t<double>;
 
-using PlacedScore = std::pair<Anchors, std::shared_ptr<const bdm::Score>>;
+Classifiers make_classifiers(int cell, Anchors anchors, const RowMatrix& betas,
+                             Eigen::ArrayXf thresholds) {
+  return {cell, std::move(anchors), aligner::Templates(betas), std::move(thresholds)};
+}
 
-Judge make_judge(const std::optional<PlacedScore>& score, aligner::Looks looks,
-                 const Evidence::Summary& presence_weights, const Evidence::Summary& fit_weights,
-                 const Evidence::Summary& point_weights,
-                 const Eigen::Matrix<float, aligner::kSigns, 1>& sign_weights,
-                 Eigen::VectorXf point_biases) {
-  const PlacedScore placed = score.value_or(PlacedScore{});
-  return {placed.first, placed.second, std::move(looks), presence_weights,
-          fit_weights,  point_weights, sign_weights,     std::move(point_biases)};
+Chooser make_chooser(int side, double size, const Points& grid,
+                     std::shared_ptr<const Regressor> regressor) {
+  return {side, size, aligner::Places::of(grid), std::move(regressor)};
 }
 
 Model make_model(Shape mean, const Eigen::MatrixX3cd& placements, bool two_handed,
@@ -140,14 +139,17 @@ void bind_aligner(py::module_& module) {
   py::class_<Level>(module, "Level")
       .def(py::init<aligner::Layout, Shape, std::vector<Step>>(), "layout"_a, "mean"_a, "steps"_a);
   py::class_<Chooser>(module, "Chooser")
-      .def(py::init<int, double, Points, std::shared_ptr<const Regressor>>(), "side"_a, "size"_a,
-           "grid"_a, "regressor"_a);
+      .def(py::init(&make_chooser), "side"_a, "size"_a, "grid"_a, "regressor"_a);
   py::class_<aligner::Looks>(module, "Looks")
-      .def(py::init<decltype(aligner::Looks::means), Eigen::VectorXf, Eigen::VectorXi>(), "means"_a,
-           "variances"_a, "anchor_of_landmark"_a);
+      .def(py::init<const RowMatrix&, Eigen::ArrayXf, Eigen::VectorXi>(), "means"_a, "variances"_a,
+           "anchor_of_landmark"_a);
+  py::class_<Classifiers>(module, "Classifiers")
+      .def(py::init(&make_classifiers), "cell"_a, "anchors"_a, "betas"_a, "thresholds"_a);
   py::class_<Judge>(module, "Judge")
-      .def(py::init(&make_judge), "score"_a, "looks"_a, "presence_weights"_a, "fit_weights"_a,
-           "point_weights"_a, "sign_weights"_a, "point_biases"_a);
+      .def(py::init<std::vector<Classifiers>, aligner::Looks, Evidence::Summary, Evidence::Summary,
+                    Evidence::Summary, Eigen::Matrix<float, aligner::kSigns, 1>, Eigen::VectorXf>(),
+           "score"_a, "looks"_a, "presence_weights"_a, "fit_weights"_a, "point_weights"_a,
+           "sign_weights"_a, "point_biases"_a);
   py::class_<Batch>(module, "AlignerBatch")
       .def_readonly("points", &Batch::points)
       .def_readonly("scores", &Batch::scores)

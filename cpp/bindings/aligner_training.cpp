@@ -2,7 +2,6 @@
 #include <pybind11/eigen.h>
 #include <pybind11/stl.h>
 
-#include <memory>
 #include <utility>
 #include <vector>
 
@@ -17,6 +16,7 @@ namespace {
 
 using aligner::Frame;
 using aligner::Layout;
+using aligner::Places;
 using PointRows =
     Eigen::Matrix<std::complex<float>, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
@@ -42,7 +42,7 @@ class FrameSet {
   // (points, frames, block length). `tiles` and `points` have a row for each frame.
   [[nodiscard]] py::array_t<float> blocks(int cell, const PointRows& tiles, const PointRows& points,
                                           int threads) const {
-    aligner::validate_cell(cell);
+    layout_.validate_cell(cell);
     require_range<Eigen::Index>("the number of points", points.cols(), 1, aligner::kMaxAnchors);
     require(points.rows() == count() && tiles.rows() == count() && tiles.cols() == points.cols(),
             "each frame needs its points, and a tile for each");
@@ -53,31 +53,20 @@ class FrameSet {
     const py::gil_scoped_release release;
     parallel_for(count(), threads, [&](int index) {
       thread_local Frame frame;
-      read(index, tiles.row(index).transpose(), frame);
-      frame.blocks(cell, points.row(index).transpose(),
-                   values + py::ssize_t{index} * kRootBlockLength, stride);
-    });
-    return result;
-  }
-
-  [[nodiscard]] std::vector<std::shared_ptr<IntegralHistogram>> histograms(int threads) const {
-    require(layout_.tile == 0, "a frame of tiles has no histogram of its own");
-    std::vector<std::shared_ptr<IntegralHistogram>> result(count());
-    parallel_for(count(), threads, [&](int index) {
-      Frame frame;
-      read(index, aligner::Points(), frame);
-      result[index] = std::make_shared<IntegralHistogram>(std::move(frame).histogram());
+      frame.read({images_[image_of_frame_[index]].view, reflected_[index] != 0},
+                 {turns_[index], shifts_[index]}, layout_,
+                 Places::of(tiles.row(index).transpose()));
+      using Whole = Eigen::Matrix<std::int16_t, kRootBlockLength, Eigen::Dynamic>;
+      const RootBlocks blocks = frame.blocks(cell, Places::of(points.row(index).transpose()));
+      Eigen::MatrixXf::Map(values + py::ssize_t{index} * kRootBlockLength, kRootBlockLength,
+                           points.cols(), Eigen::OuterStride<>(stride)) =
+          Whole::Map(blocks, kRootBlockLength, points.cols()).cast<float>() / kRootUnit;
     });
     return result;
   }
 
  private:
   [[nodiscard]] int count() const { return static_cast<int>(image_of_frame_.size()); }
-
-  void read(int index, const aligner::PointsView& tiles, Frame& frame) const {
-    frame.read({images_[image_of_frame_[index]].view, reflected_[index] != 0},
-               {turns_[index], shifts_[index]}, layout_, tiles);
-  }
 
   std::vector<HeldImage> images_;
   Eigen::VectorXi image_of_frame_;
@@ -91,16 +80,13 @@ class FrameSet {
 
 void bind_aligner_training(py::module_& module) {
   using py::literals::operator""_a;
-  module.def("aligner_histogram", [] { return aligner::kHistogram; });
   py::class_<Layout>(module, "Layout")
-      .def(py::init<int, int, int>(), "width"_a, "height"_a, "tile"_a);
+      .def(py::init<int, int, int, bool>(), "width"_a, "height"_a, "tile"_a, "coarse"_a = false);
   py::class_<FrameSet>(module, "FrameSet")
       .def(py::init<const std::vector<py::object>&, Eigen::VectorXi, Eigen::VectorXi,
                     Eigen::VectorXcd, Eigen::VectorXcd, const Layout&>(),
            "images"_a, "image_of_frame"_a, "reflected"_a, "turns"_a, "shifts"_a, "layout"_a)
-      .def("blocks", &FrameSet::blocks, "cell"_a, "tiles"_a, "points"_a, "threads"_a)
-      .def("histograms", &FrameSet::histograms, "threads"_a,
-           py::call_guard<py::gil_scoped_release>());
+      .def("blocks", &FrameSet::blocks, "cell"_a, "tiles"_a, "points"_a, "threads"_a);
 }
 
 }  // namespace shapefit

@@ -47,8 +47,8 @@ std::optional<PixelType> pixel_type(const py::array& array) {
 }  // namespace
 
 py::array as_array(py::handle value) {
-  const bool is_tensor = !py::isinstance<py::array>(value) && py::hasattr(value, "__dlpack__") &&
-                         !py::hasattr(value, "__array__");
+  if (py::isinstance<py::array>(value)) return py::reinterpret_borrow<py::array>(value);
+  const bool is_tensor = py::hasattr(value, "__dlpack__") && !py::hasattr(value, "__array__");
   if (!is_tensor) return py::array::ensure(value);
   try {
     return py::module_::import("numpy").attr("from_dlpack")(value);

@@ -24,11 +24,26 @@ std::tuple<Eigen::VectorXf, int, Eigen::VectorXf, float> search(
           best.classifier.threshold};
 }
 
+// Returns the error, beta and threshold of one feature, from its block on each sample.
+std::tuple<float, Eigen::VectorXf, float> learn_classifier(const RowMatrix& blocks,
+                                                           const Eigen::VectorXf& labels,
+                                                           const Eigen::VectorXf& weights,
+                                                           float ridge, float max_slope) {
+  require(blocks.rows() == labels.size() && blocks.cols() > 0 && blocks.cols() % 8 == 0 &&
+              blocks.cols() <= kMaxBlockLength,
+          "each label needs a block whose length is a multiple of 8");
+  auto [beta, threshold, error] = bdm::learn(rows_of(blocks), static_cast<int>(blocks.cols()),
+                                             {labels, weights}, {ridge, max_slope});
+  return {error, std::move(beta), threshold};
+}
+
 }  // namespace
 
 void bind_bdm_search(py::module_& module) {
   using py::literals::operator""_a;
   const py::call_guard<py::gil_scoped_release> without_gil;
+  module.def("learn_classifier", learn_classifier, "blocks"_a, "labels"_a, "weights"_a, "ridge"_a,
+             "max_slope"_a, without_gil);
   py::class_<Features>(module, "Features")
       .def(py::init<int, Eigen::MatrixX2f, RowMatrix, Eigen::MatrixX2i>(), "cells"_a, "anchors"_a,
            "jacobian"_a, "cell_sizes"_a);

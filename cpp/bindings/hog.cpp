@@ -7,9 +7,8 @@
 namespace shapefit {
 namespace {
 
-HistogramOptions make_options(int bins, int pitch, bool is_signed, bool root, float epsilon,
-                              bool vector_votes) {
-  const HistogramOptions options{bins, pitch, is_signed, root, epsilon, vector_votes};
+HistogramOptions make_options(int bins, int pitch, bool is_signed, bool root, float epsilon) {
+  const HistogramOptions options{bins, pitch, is_signed, root, epsilon};
   validate(options);
   return options;
 }
@@ -44,7 +43,7 @@ py::array_t<float> read_blocks(const IntegralHistogram& histogram, const py::obj
 // At the points, or on a grid if they are None.
 py::array_t<float> sum_blocks(const py::object& image, const py::object& points, int bins,
                               bool is_signed, int cell_width, int cell_height, int cells) {
-  const HistogramOptions options = make_options(bins, 1, is_signed, false, 0, false);
+  const HistogramOptions options = make_options(bins, 1, is_signed, false, 0);
   const BlockShape shape{cells, cell_width, cell_height};
   validate(shape, 1);
   const HeldImage held = as_image(image);
@@ -74,8 +73,7 @@ py::array_t<float> sum_blocks(const py::object& image, const py::object& points,
 void bind_hog(py::module_& module) {
   using py::literals::operator""_a;
   py::class_<HistogramOptions>(module, "HistogramOptions")
-      .def(py::init(&make_options), "bins"_a, "pitch"_a, "signed"_a, "root"_a, "epsilon"_a,
-           "vector_votes"_a = false);
+      .def(py::init(&make_options), "bins"_a, "pitch"_a, "signed"_a, "root"_a, "epsilon"_a);
   py::classh<IntegralHistogram>(module, "IntegralHistogram")
       .def(py::init(&make_histogram), "image"_a, "options"_a)
       .def("blocks", read_blocks, "points"_a, "cell_width"_a, "cell_height"_a, "cells"_a,

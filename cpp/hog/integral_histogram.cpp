@@ -13,9 +13,6 @@ void validate(const HistogramOptions& options) {
   require_range("bins", options.bins, 2, kMaxBins);
   require_range("pitch", options.pitch, 1, kMaxPitch);
   require_range("epsilon", options.epsilon, 0.0F, 100.0F);
-  require(!options.vector_votes || (options.bins == 8 && options.pitch == 2 &&
-                                    options.signed_gradients && !options.root_magnitudes),
-          "vector votes need 8 signed bins, a pitch of 2 and plain magnitudes");
 }
 
 void validate(const HistogramOptions& options, int width, int height) {

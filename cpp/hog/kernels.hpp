@@ -24,9 +24,6 @@ struct HistogramOptions {
   bool signed_gradients = false;  // bins span 360 degrees, not 180
   bool root_magnitudes = false;   // a pixel votes with the square root of its gradient
   float epsilon = 0;              // the floor of a block's norm, as a share of an average block's
-  // A gradient is split into vectors along the two nearest bins, which takes no arctangent.
-  // Needs 8 signed bins, a pitch of 2 and plain magnitudes.
-  bool vector_votes = false;
 };
 
 // Node (x, y) holds the votes of all pixels left of column x * pitch and above row y * pitch.
@@ -54,9 +51,6 @@ struct CellRow {
 };
 constexpr int kBinsAtOnce = 9;
 
-constexpr int kRootCells = 3;
-constexpr int kRootBlockLength = kRootCells * kRootCells * 8;
-
 struct HogKernels {
   // Fills `sums` and returns the total of all votes. `lines` is scratch for
   // 2 * pitch * plane.stride floats.
@@ -72,12 +66,6 @@ struct HogKernels {
   void (*gather_blocks)(const HistogramView* histograms, const std::int32_t* histogram_of_sample,
                         const BlockShape& shape, const float* x, const float* y, int count,
                         float* blocks);
-
-  // Writes the square roots of L1-normalised blocks of 8 bins and square cells, `stride` floats
-  // apart. Their top-left corners are in nodes, and interpolated bilinearly. `x` and `y` are
-  // padded to a multiple of kMaxLanes.
-  void (*root_blocks)(const HistogramView& histogram, int cell_side, const float* x, const float* y,
-                      int count, float* blocks, std::ptrdiff_t stride);
 
   // Writes the bins of each cell. `scratch` takes 2 * cell_height + bins + kBinsAtOnce rows of the
   // plane.

@@ -19,13 +19,16 @@ struct ImageView {
   std::ptrdiff_t channel_stride;
 };
 
-// Grey floats of our own. The stride is a multiple of kMaxLanes.
-struct Plane {
-  float* data;
+// Grey pixels of our own. The stride is a multiple of kMaxLanes.
+template <class Value>
+struct PlaneOf {
+  Value* data;
   int width;
   int height;
   std::ptrdiff_t stride;
 };
+using Plane = PlaneOf<float>;
+using Levels = PlaneOf<std::uint16_t>;
 
 // Maps (x, y) to (a x - b y + shift_x, b x + a y + shift_y).
 struct Similarity {

@@ -35,23 +35,24 @@ void warp(const Plane& source, const Similarity& source_from_target, const Plane
 }
 
 ValueRange value_range(const Plane& plane) {
-  const int width = plane.width;
+  const ptrdiff_t whole = (plane.width - 1) / kLanes * kLanes;
+  const Ints in_row = lane_numbers<Floats>() < static_cast<float>(plane.width - whole);
   const Floats corner = splat(plane.data[0]);
   Floats lowest = corner;
   Floats highest = corner;
-  Ints not_finite{};
+  Ints not_numbers{};
+  const auto add = [&](Floats values) __attribute__((always_inline)) {
+    lowest = min(lowest, values);
+    highest = max(highest, values);
+    not_numbers |= values != values;  // NOLINT(misc-redundant-expression)
+  };
   for (ptrdiff_t y = 0; y < plane.height; ++y) {
-    for (int x = 0; x < width; x += kLanes) {
-      auto values = load<Floats>(plane.data + y * plane.stride + x);
-      if (x + kLanes > width) {
-        values = lane_numbers<Floats>() < static_cast<float>(width - x) ? values : corner;
-      }
-      lowest = min(values, lowest);
-      highest = max(values, highest);
-      not_finite |= values * 0.0F != 0;
-    }
+    const float* row = plane.data + y * plane.stride;
+#pragma GCC unroll 2
+    for (ptrdiff_t x = 0; x < whole; x += kLanes) add(load<Floats>(row + x));
+    add(in_row ? load<Floats>(row + whole) : corner);
   }
-  ValueRange range{lowest[0], highest[0], sum(to_floats(not_finite)) == 0};
+  ValueRange range{lowest[0], highest[0], sum(to_floats(not_numbers)) != 0};
   for (int lane = 1; lane < kLanes; ++lane) {
     range.lowest = min(range.lowest, lowest[lane]);
     range.highest = max(range.highest, highest[lane]);

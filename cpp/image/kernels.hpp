@@ -8,7 +8,7 @@ namespace shapefit {
 struct ValueRange {
   float lowest;
   float highest;
-  bool finite;
+  bool has_nan;
 };
 
 struct ImageKernels {

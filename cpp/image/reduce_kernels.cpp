@@ -2,6 +2,7 @@
 
 #include <type_traits>
 
+#include "image/reduce_bytes.hpp"
 #include "platform/simd.hpp"
 
 namespace shapefit {
@@ -9,10 +10,11 @@ namespace {
 
 using std::ptrdiff_t;
 
-// ITU-R BT.601, written so that a grey RGB pixel keeps its value exactly.
+// Written so that a grey RGB pixel keeps its value exactly.
 template <class Real>
 SHAPEFIT_INLINE Real luma(Real red, Real green, Real blue) {
-  return green + 0.299F * (red - green) + 0.114F * (blue - green);
+  constexpr float kPart = 1.0F / kWhite;
+  return green + kLuma[0] * kPart * (red - green) + kLuma[2] * kPart * (blue - green);
 }
 
 // Sums of small samples are exact in integers, and the narrowest that holds them is the fastest.
@@ -74,195 +76,93 @@ SHAPEFIT_INLINE void reduce_packed(const char* first, ptrdiff_t row_stride, ptrd
   if (Factor > 1) average_adjacent<float, 1, Factor>(reinterpret_cast<char*>(line), 0, width, row);
 }
 
-template <int... Groups>
-SHAPEFIT_INLINE Floats load_fours(const char* first, ptrdiff_t step,
-                                  std::integer_sequence<int, Groups...>) {
-  __extension__ using Four = __int128;
-  using Fours = Four __attribute__((vector_size(sizeof(Floats))));
-  const Fours fours{load<Four>(first + Groups * step)...};
-  return load<Floats>(&fours);
-}
-
-struct MiddleSwapped {
-  static constexpr int source(int lane, int) { return lane / 4 * 4 + lane % 2 * 2 + lane / 2 % 2; }
-};
-
-// Words that lie `step` bytes apart. If Step is 6 or 12, it is `step`, and one load takes two words
-// that are 12 apart. With 6, the middle two of each four then come swapped.
-template <int Step>
-SHAPEFIT_INLINE Ints load_words(const char* first, ptrdiff_t step) {
-  if constexpr (Step == 0) return load_spaced<Ints>(first, step);
-  constexpr std::make_integer_sequence<int, kLanes / 4> kGroups;
-  const Floats words =
-      pick_in_fours<0, 3>(load_fours(first, 4 * step, kGroups),
-                          load_fours(first + (Step == 6 ? 6 : 24), 4 * step, kGroups));
-  return load<Ints>(&words);
-}
-
-// Reduces colours of three adjacent bytes, `step` apart, of which `first` is the lowest. Each is
-// read as one word, so `count` must leave out the row's pixel at the highest address.
-template <int Factor, int Step = 0>
-SHAPEFIT_INLINE void reduce_bytes(const char* first, ptrdiff_t row_stride, ptrdiff_t step,
-                                  bool red_first, ptrdiff_t count, float* row) {
-  static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
-  for (ptrdiff_t next = 0; next < count; next += kLanes) {
-    const ptrdiff_t x = min(next, count - kLanes);
-    Ints outer{};  // the sums of the first and third bytes, in 16 bits each
-    Ints middle{};
-#pragma GCC unroll 1
-    for (int y = 0; y < Factor; ++y) {
-#pragma GCC unroll 3
-      for (int tap = 0; tap < Factor; ++tap) {
-        const char* pixel = first + y * row_stride + (x * Factor + tap) * step;
-        const Ints words = load_words<Step * Factor>(pixel, Factor * step);
-        outer += words & 0xFF00FF;
-        middle += words & 0xFF00;
-      }
-    }
-    const Floats low = to_floats(outer & 0xFFFF);
-    const Floats high = to_floats(outer >> 16);
-    const Floats sums =
-        luma(red_first ? low : high, to_floats(middle >> 8), red_first ? high : low);
-    const Floats means = sums * (1.0F / (Factor * Factor));
-    store(row + x, Step * Factor == 6 ? shuffle<MiddleSwapped>(means, means) : means);
-  }
-}
-
-template <int Half>
-struct Zipped {
-  static constexpr int source(int lane, int lanes) {
-    return lane % 2 * lanes + Half * lanes / 2 + lane / 2;
-  }
-};
-
-// Means of 2 x 2 grey bytes that lie `Step` apart in a row, with two sums in each word. It reads up
-// to Step - 1 bytes beyond the last.
-template <int Step>
-SHAPEFIT_INLINE void halve_bytes(const char* first, ptrdiff_t row_stride, ptrdiff_t count,
-                                 float* row) {
-  constexpr ptrdiff_t kRun = 2 * kLanes / Step;
-  constexpr int kEven = 0xFF00FF;
-  for (ptrdiff_t next = 0; next < count; next += kRun) {
-    const ptrdiff_t x = min(next, count - kRun);
-    const auto upper = load<Ints>(first + 2 * Step * x);
-    const auto lower = load<Ints>(first + 2 * Step * x + row_stride);
-    Ints sums = (upper & kEven) + (lower & kEven);
-    if constexpr (Step == 1) {
-      sums += (upper >> 8 & kEven) + (lower >> 8 & kEven);
-      const Floats left = 0.25F * to_floats(sums & 0xFFFF);
-      const Floats right = 0.25F * to_floats(sums >> 16);
-      store(row + x, shuffle<Zipped<0>>(left, right));
-      store(row + x + kLanes, shuffle<Zipped<1>>(left, right));
-    } else {
-      store(row + x, 0.25F * to_floats((sums & 0xFFFF) + (sums >> 16)));
-    }
-  }
-}
-
-// A region's rows are too short for the processor to foresee them.
-constexpr ptrdiff_t kRowsAhead = 3;
-constexpr ptrdiff_t kCacheLine = 64;
-
 SHAPEFIT_INLINE void prefetch(const char* first, ptrdiff_t bytes) {
   for (ptrdiff_t at = 0; at < bytes; at += kCacheLine) __builtin_prefetch(first + at);
   __builtin_prefetch(first + bytes - 1);
 }
 
-// Grey pixels side by side, or at every second place, are the commonest case. Returns false for
-// the others.
-template <class Sample, int Factor>
-SHAPEFIT_INLINE bool reduce_plain_grey(const ImageView& source, const Plane& target) {
-  const ptrdiff_t width = target.width;
+// Calls reduce_run(first, count, means) for runs of squares along each row. The runs are short
+// enough for the processor to work on one while it fetches the pixels of a later one.
+template <class ReduceRun>
+SHAPEFIT_INLINE void for_runs(const ImageView& source, int factor, const Plane& target,
+                              const ReduceRun& reduce_run) {
+  constexpr int kRunBytes = 255;
   const ptrdiff_t row_stride = source.row_stride;
-  const ptrdiff_t step = source.pixel_stride;
-  const auto for_rows = [&](const auto& reduce_row) __attribute__((always_inline)) {
-    const char* first = source.data;
-    float* row = target.data;
-    for (int left = target.height; left > 0; --left) {
-      for (int ahead = 0; ahead < Factor && left > kRowsAhead; ++ahead) {
-        prefetch(first + (kRowsAhead * Factor + ahead) * row_stride, width * Factor * step);
+  const ptrdiff_t period = factor * source.pixel_stride;
+  const bool fetches = period > 0 && period <= factor * kCacheLine;
+  const auto [data, width, height, stride] = target;
+  const ptrdiff_t run =
+      fetches ? round_up(1 + kRunBytes / static_cast<int>(period), kMaxLanes) : width;
+  for (ptrdiff_t y = 0; y < height; ++y) {
+    for (ptrdiff_t x = 0, count = 0; x < width; x += count) {
+      count = width - x < run + kMaxLanes ? width - x : run;
+      const char* first = source.data + y * factor * row_stride + x * period;
+      for (int ahead = 0; ahead < factor && fetches && y + kRowsAhead < height; ++ahead) {
+        prefetch(first + (kRowsAhead * factor + ahead) * row_stride, count * period);
       }
-      reduce_row(first, row);
-      first += Factor * row_stride;
-      row += target.stride;
+      reduce_run(first, count, data + y * stride + x);
     }
-    return true;
-  };
-  if (source.channels > 2) return false;
-  if (sizeof(Sample) == 1 && Factor == 2 && width > 2 * kLanes && (step == 1 || step == 2)) {
-    return for_rows([&](const char* first, float* row) {
-      if (step == 1) return halve_bytes<1>(first, row_stride, width, row);
-      halve_bytes<2>(first, row_stride, width - 1, row);
-      average<Sample, 2, 2>(first + 4 * (width - 1), row_stride, 2, 1, row + width - 1);
-    });
   }
-  return step == sizeof(Sample) && for_rows([&](const char* first, float* row) {
-           average_adjacent<Sample, Factor, Factor>(first, row_stride, width, row);
-         });
+}
+
+template <int Factor, int Squares, int Taps>
+bool try_windows(const ImageView& source, const Plane& target) {
+  using Reducer = ByteReducer<Factor, Squares, Taps>;
+  if (!Reducer::suits(source)) return false;
+  const Reducer reducer(source);
+  const auto [data, width, height, stride] = target;
+  for (ptrdiff_t y = 0; y < height; ++y) reducer.reduce_row(y, width, data + y * stride);
+  return true;
+}
+
+// Returns false for the layouts on which plain loops do better.
+template <int Factor>
+bool reduce_bytes(const ImageView& source, const Plane& target) {
+  const bool is_grey = source.channels < 3;
+  if (is_grey && (!kPicksBytes || Factor * source.pixel_stride == 1)) return false;
+  return try_windows<Factor, 4, Factor>(source, target) ||
+         try_windows<Factor, 2, Factor>(source, target) ||
+         try_windows<Factor, 1, Factor>(source, target) ||
+         (!is_grey && try_windows<Factor, 1, 1>(source, target));
 }
 
 // The branches differ in which strides are constants, which lets the compiler vectorise them.
 template <class Sample, int Factor>
 void reduce_by(const ImageView& source, const Plane& target, float* line) {
-  if (reduce_plain_grey<Sample, Factor>(source, target)) return;
   constexpr ptrdiff_t kSize = sizeof(Sample);
-  const ptrdiff_t width = target.width;
+  if (kSize == 1 && reduce_bytes<Factor>(source, target)) return;
   const ptrdiff_t row_stride = source.row_stride;
   const ptrdiff_t step = source.pixel_stride;
+  const auto average_channel = [&](const char* first, ptrdiff_t width,
+                                   float* means) __attribute__((always_inline)) {
+    if (step == kSize) {
+      average_adjacent<Sample, Factor, Factor, 1>(first, row_stride, width, means);
+    } else if (Factor == 2 && step == 2 * kSize) {
+      average_adjacent<Sample, Factor, Factor, 2>(first, row_stride, width, means);
+    } else {
+      average<Sample, Factor, Factor>(first, row_stride, step, width, means);
+    }
+  };
+  if (source.channels < 3) return for_runs(source, Factor, target, average_channel);
+
   const auto is_packed = [&](int channels, ptrdiff_t channel_stride) {
-    return source.channels == channels && step == channels * kSize &&
+    return kSize > 1 && source.channels == channels && step == channels * kSize &&
            source.channel_stride == channel_stride;
   };
-  const bool has_byte_colours = kSize == 1 && width > kMaxLanes && (step >= 3 || step <= -3) &&
-                                (source.channel_stride == 1 || source.channel_stride == -1);
-  for (ptrdiff_t y = 0; y < target.height; ++y) {
-    const char* first = source.data + y * Factor * row_stride;
-    float* row = target.data + y * target.stride;
-    if (y + kRowsAhead < target.height && step > 0 && step <= kCacheLine) {
-      for (int ahead = 0; ahead < Factor; ++ahead) {
-        prefetch(first + (kRowsAhead * Factor + ahead) * row_stride, width * Factor * step);
-      }
-    }
-    const auto average_channel = [&](int channel, ptrdiff_t x, ptrdiff_t count, float* means) {
-      const char* start = first + channel * source.channel_stride + x * Factor * step;
-      if (step == kSize) {
-        average_adjacent<Sample, Factor, Factor, 1>(start, row_stride, count, means);
-      } else if (Factor == 2 && step == 2 * kSize) {
-        average_adjacent<Sample, Factor, Factor, 2>(start, row_stride, count, means);
-      } else {
-        average<Sample, Factor, Factor>(start, row_stride, step, count, means);
-      }
-    };
-    const auto average_colours = [&](ptrdiff_t x, ptrdiff_t count) {
-      for (int channel = 0; channel < 3; ++channel) {
-        average_channel(channel, x, count, line + channel * count);
-      }
-      mix_colours(line, 1, count, count, row + x);
-    };
-    if (source.channels < 3) {
-      average_channel(0, 0, width, row);
-    } else if (has_byte_colours) {
-      const bool red_first = source.channel_stride > 0;
-      const ptrdiff_t begin = step > 0 ? 0 : 1;
-      const char* lowest = first - (red_first ? 0 : 2) + begin * Factor * step;
-      if (Factor == 2 && step == 3) {
-        reduce_bytes<2, 3>(lowest, row_stride, 3, red_first, width - 1, row);
-      } else if (Factor == 2 && step == 6) {
-        reduce_bytes<2, 6>(lowest, row_stride, 6, red_first, width - 1, row);
-      } else {
-        reduce_bytes<Factor>(lowest, row_stride, step, red_first, width - 1, row + begin);
-      }
-      average_colours(step > 0 ? width - 1 : 0, 1);
-    } else if (is_packed(3, kSize)) {
+  for_runs(source, Factor, target, [&](const char* first, ptrdiff_t width, float* row) {
+    if (is_packed(3, kSize)) {
       reduce_packed<Sample, Factor, 3, 1>(first, row_stride, width, line, row);
     } else if (is_packed(3, -kSize)) {  // BGR seen through [..., ::-1]
       reduce_packed<Sample, Factor, 3, -1>(first, row_stride, width, line, row);
     } else if (is_packed(4, kSize)) {
       reduce_packed<Sample, Factor, 4, 1>(first, row_stride, width, line, row);
     } else {
-      average_colours(0, width);
+      for (int channel = 0; channel < 3; ++channel) {
+        average_channel(first + channel * source.channel_stride, width, line + channel * width);
+      }
+      mix_colours(line, 1, width, width, row);
     }
-  }
+  });
 }
 
 template <class Sample>

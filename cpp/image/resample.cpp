@@ -64,16 +64,8 @@ Plane to_unit_contrast(const ImageView& image, Buffer<float>& storage) {
   return plane;
 }
 
-Plane resample(const ImageView& image, const Similarity& image_from_frame, int width, int height,
-               Buffer<float>& storage) {
-  const Plane frame = make_plane(storage, width, height);
-  resample(image, image_from_frame, frame);
-  return frame;
-}
-
-void resample(const ImageView& image, const Similarity& image_from_frame, const Plane& frame) {
-  const int width = frame.width;
-  const int height = frame.height;
+Reduced reduce_for(const ImageView& image, const Similarity& image_from_frame, int width,
+                   int height, bool rough, Buffer<float>& storage) {
   const auto [a, b, shift_x, shift_y] = image_from_frame;
   const double scale = std::sqrt(a * a + b * b);
   require(scale < 1e9 && std::abs(shift_x) + std::abs(shift_y) < 1e12,
@@ -83,7 +75,7 @@ void resample(const ImageView& image, const Similarity& image_from_frame, const 
   // `spacing`-th pixel is read, which bounds the work.
   const int widest = std::min(image.width, image.height) / 2;
   const int wanted = std::clamp(static_cast<int>(scale + 0.4), 1, widest);
-  const int factor = wanted >= 4 && wanted <= 7 ? 2 : std::min(wanted, kMaxReduction);
+  const int factor = wanted >= 4 && (rough || wanted <= 7) ? 2 : std::min(wanted, kMaxReduction);
   const int spacing = std::min((wanted + (factor - 1) / 2) / factor, widest / factor);
   const int side = factor * spacing;
 
@@ -101,21 +93,32 @@ void resample(const ImageView& image, const Similarity& image_from_frame, const 
   region.height = rows * factor;
   region.row_stride *= spacing;
   region.pixel_stride *= spacing;
-  thread_local Buffer<float> reduced_storage;
-  const Plane reduced = reduce(region, factor, reduced_storage);
-
   const double to_centre = 0.5 * (factor - 1) * spacing;
-  const Similarity reduced_from_frame{a / side, b / side, (shift_x - first_x - to_centre) / side,
-                                      (shift_y - first_y - to_centre) / side};
-  kernels<ImageKernels>().warp(reduced, reduced_from_frame, frame);
+  return {reduce(region, factor, storage),
+          {a / side, b / side, (shift_x - first_x - to_centre) / side,
+           (shift_y - first_y - to_centre) / side}};
 }
 
-float contrast_gain(const Plane& plane) {
+Plane resample(const ImageView& image, const Similarity& image_from_frame, int width, int height,
+               Buffer<float>& storage) {
+  thread_local Buffer<float> reduced_storage;
+  const Reduced reduced =
+      reduce_for(image, image_from_frame, width, height, false, reduced_storage);
+  const Plane frame = make_plane(storage, width, height);
+  kernels<ImageKernels>().warp(reduced.pixels, reduced.from_frame, frame);
+  return frame;
+}
+
+ValueRange finite_range(const Plane& plane) {
   const ValueRange range = kernels<ImageKernels>().value_range(plane);
-  const float spread = range.highest - range.lowest;
-  require(range.finite && std::isfinite(spread),
+  require(!range.has_nan && std::isfinite(range.highest - range.lowest),
           "the image has pixels that are not finite (nan, infinite, or beyond float32) in the "
           "region that is read");
+  return range;
+}
+
+float contrast_gain(const ValueRange& range) {
+  const float spread = range.highest - range.lowest;
   // A spread at the level of rounding errors is not contrast.
   const bool blank = spread <= 1e-6F * std::abs(range.highest) || spread < 1e-30F;
   return blank ? 0.0F : 1.0F / spread;

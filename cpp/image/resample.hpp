@@ -1,6 +1,7 @@
 #pragma once
 
 #include "image/image_view.hpp"
+#include "image/kernels.hpp"
 #include "platform/buffer.hpp"
 
 namespace shapefit {
@@ -23,15 +24,26 @@ Plane to_grey(const ImageView& image, Buffer<float>& storage);
 // The same, scaled so that its values span 1; all zero if the image is blank.
 Plane to_unit_contrast(const ImageView& image, Buffer<float>& storage);
 
-// The luma of the part of the image that a frame of width x height pixels covers. Beyond the image,
-// its edge repeats. The work follows the frame's size, whatever the image's size or the scale.
+struct Reduced {
+  Plane pixels;
+  Similarity from_frame;
+};
+
+// The luma of the part of the image that a frame of width x height pixels covers, averaged down to
+// about the frame's scale. The work follows the frame's size, whatever the image's. A `rough`
+// reduction reads 4 pixels of a large square, not 9.
+Reduced reduce_for(const ImageView& image, const Similarity& image_from_frame, int width,
+                   int height, bool rough, Buffer<float>& storage);
+
+// That part, interpolated at the frame's pixels. Beyond the image, its edge repeats.
 Plane resample(const ImageView& image, const Similarity& image_from_frame, int width, int height,
                Buffer<float>& storage);
 
-// The same into a plane of the caller's, whose stride may be negative.
-void resample(const ImageView& image, const Similarity& image_from_frame, const Plane& frame);
+// Rejects pixels that are not finite.
+ValueRange finite_range(const Plane& plane);
 
-// The factor that makes the plane's values span 1, or 0 if it is blank. Rejects non-finite pixels.
-float contrast_gain(const Plane& plane);
+// The factor that makes the values span 1, or 0 if they are blank.
+float contrast_gain(const ValueRange& range);
+inline float contrast_gain(const Plane& plane) { return contrast_gain(finite_range(plane)); }
 
 }  // namespace shapefit

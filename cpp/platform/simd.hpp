@@ -26,6 +26,12 @@ using BinFloats = float __attribute__((vector_size(4 * kBinLanes)));
 using BinInts = std::int32_t __attribute__((vector_size(4 * kBinLanes)));
 using BinCounts = std::uint32_t __attribute__((vector_size(4 * kBinLanes)));
 
+template <class Element, int Bytes>
+struct VectorOf {
+  typedef Element Type __attribute__((vector_size(Bytes)));  // NOLINT(modernize-use-using): for GCC
+};
+using Quad = VectorOf<float, 16>::Type;
+
 constexpr float kPi = 3.14159265F;
 
 #define SHAPEFIT_INLINE inline __attribute__((always_inline))
@@ -122,14 +128,15 @@ SHAPEFIT_INLINE Vector shuffle(Vector first, Vector second, std::integer_sequenc
   return __builtin_shufflevector(first, second, Pattern::source(Lanes, sizeof...(Lanes))...);
 #else
   return __builtin_shuffle(first, second,
-                           decltype(first < 0){Pattern::source(Lanes, sizeof...(Lanes))...});
+                           decltype(first == second){Pattern::source(Lanes, sizeof...(Lanes))...});
 #endif
 }
 
 // Lane i of the result is lane Pattern::source(i, lanes) of `first` followed by `second`.
 template <class Pattern, class Vector>
 SHAPEFIT_INLINE Vector shuffle(Vector first, Vector second) {
-  return shuffle<Pattern>(first, second, std::make_integer_sequence<int, sizeof(Vector) / 4>{});
+  constexpr int kCount = sizeof first / sizeof first[0];
+  return shuffle<Pattern>(first, second, std::make_integer_sequence<int, kCount>{});
 }
 
 template <int A, int B>
@@ -142,7 +149,9 @@ struct InFours {
 // In each group of four lanes: lanes A and B of `first`, then of `second`. One instruction on x86.
 template <int A, int B, class Vector>
 SHAPEFIT_INLINE Vector pick_in_fours(Vector first, Vector second) {
-  return shuffle<InFours<A, B>>(first, second);
+  using Reals = typename VectorOf<float, sizeof(Vector)>::Type;
+  return reinterpret_cast<Vector>(
+      shuffle<InFours<A, B>>(reinterpret_cast<Reals>(first), reinterpret_cast<Reals>(second)));
 }
 
 struct FloatPairs {
@@ -174,7 +183,6 @@ SHAPEFIT_INLINE Vector add_pairs(Vector first, Vector second) {
 
 template <class Vector>
 SHAPEFIT_INLINE float sum(Vector values) {
-  using Quad = float __attribute__((vector_size(16)));
   constexpr int kQuads = sizeof(Vector) / sizeof(float) / 4;
   Quad quads[kQuads];
   store(quads, values);

@@ -30,10 +30,23 @@ void require_object_in_image(const char* what, const Box& box, const ImageView& 
 }
 
 Pose closest_pose(const Shape& mean, const Shape& shape) {
-  const Point centre = mean.mean();
-  const auto centred = (mean.array() - centre).matrix();
-  const Point turn = centred.dot(shape) / centred.squaredNorm();
-  return {turn, shape.mean() - turn * centre};
+  // One pass, spelt out in reals, which is several times as fast as the library's complex product.
+  Point mean_total;
+  Point total;
+  Point products;
+  double squares = 0;
+  for (Eigen::Index index = 0; index < mean.size(); ++index) {
+    const Point from = mean[index];
+    const Point to = shape[index];
+    mean_total += from;
+    total += to;
+    products += from.real() * to + from.imag() * Point(to.imag(), -to.real());
+    squares += from.real() * from.real() + from.imag() * from.imag();
+  }
+  const auto count = static_cast<double>(mean.size());
+  const Point centre = mean_total / count;
+  const Point turn = (products - std::conj(centre) * total) / (squares - count * std::norm(centre));
+  return {turn, total / count - turn * centre};
 }
 
 Pose pose_of_shape(const Shape& mean, const Shape& shape, const ImageView& image) {

@@ -28,8 +28,9 @@ inline Pose inverse(const Pose& pose) {
   return {turn, -turn * pose.shift};
 }
 
-inline Shape posed(const Shape& shape, const Pose& pose) {
-  return pose.turn * shape.array() + pose.shift;
+template <class Points>
+Shape posed(const Eigen::MatrixBase<Points>& shape, const Pose& pose) {
+  return pose.turn * shape.array().template cast<Point>() + pose.shift;
 }
 
 // Rejects an object that is outside the image, tiny or vast. `what` names the box in the message.

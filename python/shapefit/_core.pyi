@@ -23,6 +23,7 @@ __all__: list[str] = [
     "AsmParts",
     "BdmModel",
     "Chooser",
+    "Classifiers",
     "CondensationAsm",
     "Features",
     "FrameSet",
@@ -41,7 +42,6 @@ __all__: list[str] = [
     "Sweep",
     "Tracker",
     "TriangulatedDp",
-    "aligner_histogram",
     "as_array",
     "best_instruction_set",
     "c_model",
@@ -56,6 +56,7 @@ __all__: list[str] = [
     "has_openmp",
     "hog_costs",
     "instruction_set",
+    "learn_classifier",
     "lower_hulls",
     "patch_costs",
     "patches",
@@ -73,7 +74,6 @@ class HistogramOptions:
         signed: bool,
         root: bool,
         epsilon: typing.SupportsFloat | typing.SupportsIndex,
-        vector_votes: bool = False,
     ) -> None: ...
 
 class IntegralHistogram:
@@ -218,6 +218,7 @@ class Layout:
         width: typing.SupportsInt | typing.SupportsIndex,
         height: typing.SupportsInt | typing.SupportsIndex,
         tile: typing.SupportsInt | typing.SupportsIndex,
+        coarse: bool = False,
     ) -> None: ...
 
 class FrameSet:
@@ -237,9 +238,6 @@ class FrameSet:
         points: typing.Annotated[numpy.typing.ArrayLike, numpy.complex64, "[m, n]"],
         threads: typing.SupportsInt | typing.SupportsIndex,
     ) -> numpy.typing.NDArray[numpy.float32]: ...
-    def histograms(
-        self, threads: typing.SupportsInt | typing.SupportsIndex
-    ) -> list[IntegralHistogram]: ...
 
 class Anchors:
     def __init__(
@@ -283,15 +281,24 @@ class Chooser:
 class Looks:
     def __init__(
         self,
-        means: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, 72]"],
+        means: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, n]"],
         variances: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, 1]"],
         anchor_of_landmark: typing.Annotated[numpy.typing.ArrayLike, numpy.int32, "[m, 1]"],
+    ) -> None: ...
+
+class Classifiers:
+    def __init__(
+        self,
+        cell: typing.SupportsInt | typing.SupportsIndex,
+        anchors: Anchors,
+        betas: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, n]"],
+        thresholds: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, 1]"],
     ) -> None: ...
 
 class Judge:
     def __init__(
         self,
-        score: tuple[Anchors, Score] | None,
+        score: collections.abc.Sequence[Classifiers],
         looks: Looks,
         presence_weights: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[8, 1]"],
         fit_weights: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[8, 1]"],
@@ -522,7 +529,6 @@ class TriangulatedDp:
         list[str | None],
     ]: ...
 
-def aligner_histogram() -> HistogramOptions: ...
 def as_array(value: typing.Any) -> numpy.ndarray: ...
 def best_instruction_set() -> str: ...
 def c_model(model: AlignerModel) -> int: ...
@@ -552,6 +558,13 @@ def hog_costs(
     y: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, n]"],
 ) -> typing.Annotated[numpy.typing.NDArray[numpy.float32], "[m, n]"]: ...
 def instruction_set() -> str: ...
+def learn_classifier(
+    blocks: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, n]"],
+    labels: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, 1]"],
+    weights: typing.Annotated[numpy.typing.ArrayLike, numpy.float32, "[m, 1]"],
+    ridge: typing.SupportsFloat | typing.SupportsIndex,
+    max_slope: typing.SupportsFloat | typing.SupportsIndex,
+) -> tuple[float, typing.Annotated[numpy.typing.NDArray[numpy.float32], "[m, 1]"], float]: ...
 def lower_hulls(
     x: typing.Annotated[numpy.typing.NDArray[numpy.float32], "[m, n]", "flags.c_contiguous"],
     y: typing.Annotated[numpy.typing.NDArray[numpy.float32], "[m, n]", "flags.c_contiguous"],

@@ -50,6 +50,14 @@ def test_a_saved_model_fits_alike_on_every_instruction_set(isa, saved, unseen):
     assert largest_difference(saved, images, boxes, isa) < 0.1
 
 
+@pytest.mark.parametrize("isa", AVAILABLE)
+def test_an_aligner_gives_the_same_bits_on_every_instruction_set(isa, aligner_path, unseen):
+    for images in (np.repeat(np.repeat(unseen.images, n, 1), n, 2) for n in (1, 4)):
+        boxes = unseen.boxes[:, 0] * images.shape[1] / len(unseen.images[0])
+        assert largest_difference(aligner_path, images, boxes, isa) == 0
+        assert largest_difference(aligner_path, images[..., 1], boxes, isa) == 0
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="forking after threads is safe on Linux alone")
 def test_a_forked_child_can_fit_in_parallel(saved):
     script = """

@@ -62,10 +62,21 @@ LAYOUTS = {
 @pytest.mark.parametrize("dtype", ["u1", "u2", "f4", "f8", "i2", "i4", "i8", ">u2", "f2"])
 def test_every_layout_and_type_gives_the_luma(layout, dtype):
     image = np.round(255 * texture((90, 101, 3))).astype(dtype)
-    for scale in (1, 2.1, 3, 7):
+    for scale in (1, 2.1, 3, 4, 6, 7, 9, 12):
         expected = _core.resample(image.astype(float) @ LUMA, scale, 3 + 2j, 37, 29)
         actual = _core.resample(LAYOUTS[layout](image), scale, 3 + 2j, 37, 29)
-        assert np.allclose(actual, expected, atol=1e-3)
+        assert np.allclose(actual, expected, atol=5e-3)
+
+
+@pytest.mark.parametrize("channels", [1, 2, 3, 4])
+@pytest.mark.parametrize("step", [1, 2, -1, -3])
+def test_bytes_are_reduced_as_floats_are(channels, step):
+    image = np.random.default_rng(channels).integers(256, size=(40, 700, channels), dtype=np.uint8)
+    for scale in range(1, 17):
+        for view in (image[::step, ::step], image[::-step, ::step, ::-1]):
+            frame = (scale, 0, view.shape[1] // scale, 6)
+            expected = _core.resample(view.astype(np.float32), *frame)
+            assert np.allclose(_core.resample(view, *frame), expected, atol=1e-3)
 
 
 @pytest.mark.parametrize("scale", [1e-6, 3, 5, 50, 1e6])

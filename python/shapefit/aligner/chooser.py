@@ -11,8 +11,8 @@ from shapefit.aligner.regression import Problem, learn
 from shapefit.aligner.workshop import Workshop
 from shapefit.shape.procrustes import poses, to_points
 
-_SIDE, _SIZE, _CELL = 48, 44.0, 4
-_GRID = np.linspace(7.5, 39.5, 6)
+_SIDE, _SIZE, _CELL = 46, 44.0, 4
+_GRID = np.linspace(6.5, 38.5, 6)
 _TURN_SPREAD = 0.3  # radians; a neighbouring rotation is nearly right
 
 
@@ -51,7 +51,7 @@ def learn_choosers(shop: Workshop) -> list[Chooser | None]:
 
     grid = (_GRID + 1j * _GRID[:, None]).ravel()
     points = np.tile(grid, (count, 1))
-    frames = shop.frames(samples, turns, shifts, _core.Layout(_SIDE, _SIDE, 0))
+    frames = shop.frames(samples, turns, shifts, _core.Layout(_SIDE, _SIDE, 0, coarse=True))
     misses = np.angle(turn * twists / shop.placements[:, 0])
     ratings = np.exp(-0.5 * (misses / _TURN_SPREAD) ** 2)
     ratings *= nearest // shop.rotation_count == np.arange(placements) // shop.rotation_count

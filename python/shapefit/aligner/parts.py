@@ -8,7 +8,6 @@ from shapefit import _core
 from shapefit._checks import check_range, float_array
 from shapefit._types import Floats, Ints
 from shapefit.aligner.anchors import Anchors
-from shapefit.bdm.parts import Features
 from shapefit.lpsm import parts as lpsm
 from shapefit.shape.model import ShapeModel
 from shapefit.shape.procrustes import to_complex
@@ -47,12 +46,13 @@ class Layout:
     width: int
     height: int
     tile: int
+    coarse: bool
 
     def __post_init__(self) -> None:
         float_array("origin", self.origin, 2)
 
     def compile(self) -> _core.Layout:
-        return _core.Layout(self.width, self.height, self.tile)
+        return _core.Layout(self.width, self.height, self.tile, self.coarse)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,25 +85,30 @@ class Score:
     """A BDM's boosted score, with a weak classifier at each anchor."""
 
     anchors: Anchors
-    cell_sizes: Ints  # (n, 2)
+    cells: Ints
     betas: Floats
     thresholds: Floats
 
     def __add__(self, other: "Score") -> "Score":
         return Score(
             self.anchors + other.anchors,
-            np.vstack([self.cell_sizes, other.cell_sizes]),
+            np.concatenate([self.cells, other.cells]),
             np.vstack([self.betas, other.betas]),
             np.concatenate([self.thresholds, other.thresholds]),
         )
 
-    def compile(self) -> _core.Score:
+    def compile(self) -> list[_core.Classifiers]:
         count = len(self.anchors)
-        check_range("the number of classifiers", count, 1, 256)
-        features = Features(3, np.zeros((count, 2)), np.eye(2 * count), self.cell_sizes)
-        return _core.Score(
-            features.compile(), self.betas, self.thresholds, 1, 1 / count, _core.aligner_histogram()
-        )
+        float_array("cells", self.cells, count)
+        float_array("betas", self.betas, count, "block length")
+        float_array("thresholds", self.thresholds, count)
+        by_cell = {int(cell): np.flatnonzero(self.cells == cell) for cell in set(self.cells)}
+        return [
+            _core.Classifiers(
+                cell, self.anchors[some].compile(), self.betas[some], self.thresholds[some]
+            )
+            for cell, some in sorted(by_cell.items())
+        ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,7 +156,7 @@ class Cascade:
         mean = float_array("mean", self.mean, "landmarks", 2)
         calibration = self.calibration
         judge = _core.Judge(
-            None if self.score is None else (self.score.anchors.compile(), self.score.compile()),
+            [] if self.score is None else self.score.compile(),
             _core.Looks(self.looks.means, self.looks.variances, self.looks.anchor_of_landmark),
             calibration.presence_weights,
             calibration.fit_weights,

@@ -2,21 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
 from shapefit import _core
+from shapefit._types import Floats, Ints
 from shapefit.aligner.anchors import choose_anchors
 from shapefit.aligner.parts import VERIFY, Layout, Level, Looks, Score
 from shapefit.aligner.trials import run_trials, stray_starts, unmirrored
 from shapefit.aligner.workshop import Workshop, rough_starts
-from shapefit.bdm.boosting import HypothesisSpace, boost
+from shapefit.bdm.boosting import WeakClassifier, gentle_boost, squashed
 from shapefit.bdm.settings import StageSettings
 from shapefit.shape.procrustes import poses, to_points
 
-_SETTINGS = StageSettings(classifiers=16, cell_sizes=(4, 6, 10, 14), candidates=40, shrinkage=0.7)
+_SETTINGS = StageSettings(classifiers=16, cell_sizes=(4, 6), candidates=40, shrinkage=0.7)
 _CANDIDATE_ANCHORS = 64
-_MOST_TRIALS = 1500  # of each kind; every one keeps a histogram
+_MOST_TRIALS = 1500  # of each kind; every one keeps a block for each hypothesis
 ROUNDS = 2 * _SETTINGS.classifiers
 
 
@@ -67,8 +69,6 @@ def learn_scores(
     samples = replace(samples, reflected=samples.reflected ^ reflected)
 
     anchors = choose_anchors(shop.mean, _CANDIDATE_ANCHORS, _CANDIDATE_ANCHORS)
-    places = np.eye(2 * len(anchors)).reshape(len(anchors), 2, -1)
-    space = HypothesisSpace(np.zeros((len(anchors), 2)), places, _SETTINGS)
     halves = []
     for parity in range(2):
         chosen = np.flatnonzero((samples.folds % 2 == parity) & (labels != 0))
@@ -76,11 +76,32 @@ def learn_scores(
             chosen = np.flatnonzero(labels)
         turns, shifts = shop.frame_poses(shapes[chosen], layout, shop.noise(len(chosen), 0.03))
         frames = shop.frames(samples[chosen], turns, shifts, layout.compile())
-        points = to_points(anchors.on((shapes[chosen] - shifts) / turns)).reshape(len(chosen), -1)
-        examples = _core.Samples(frames.histograms(shop.threads), np.arange(len(chosen)), points)
-        features, betas, thresholds = boost(
-            examples, labels[chosen], space, _SETTINGS, shop.rng, shop.threads, shop.advance
-        )
-        chosen_anchors = anchors[features.jacobian[:, 0].argmax(axis=1) // 2]
-        halves.append(Score(chosen_anchors, features.cell_sizes, betas, thresholds))
+        points = anchors.on((shapes[chosen] - shifts) / turns)
+        blocks = [frames.blocks(c, points, points, shop.threads) for c in _SETTINGS.cell_sizes]
+        numbers, betas, thresholds = _boost(shop, list(chain(*blocks)), labels[chosen])
+        sizes, places = np.divmod(numbers, len(anchors))
+        cells = np.array(_SETTINGS.cell_sizes, np.int32)[sizes]
+        halves.append(Score(anchors[places], cells, betas, thresholds))
     return [*(halves[1 - fold % 2] for fold in range(shop.fold_count)), halves[0] + halves[1]]
+
+
+def _boost(shop: Workshop, blocks: list[Floats], labels: Floats) -> tuple[Ints, Floats, Floats]:
+    """``blocks`` has each hypothesis's block on every sample."""
+
+    def learn(numbers: Ints, drawn: Ints | None, weights: Floats) -> tuple[Floats, WeakClassifier]:
+        rows = slice(None) if drawn is None else drawn
+
+        def learn_one(number: int) -> WeakClassifier:
+            error, beta, threshold = _core.learn_classifier(
+                blocks[number][rows], labels[rows], weights, _SETTINGS.ridge, _SETTINGS.max_slope
+            )
+            return WeakClassifier(error, number, beta, threshold)
+
+        learned = list(map(learn_one, numbers.tolist()))
+        errors = np.array([one.error for one in learned])
+        return errors, learned[errors.argmin()]
+
+    def responses(best: WeakClassifier) -> Floats:
+        return squashed(blocks[best.number] @ best.beta - best.threshold)
+
+    return gentle_boost(learn, responses, len(blocks), labels, _SETTINGS, shop.rng, shop.advance)

@@ -20,14 +20,14 @@ from shapefit.shape.procrustes import extent, poses, to_complex, to_points
 
 # Each step's cell in pixels, and its fewest and most anchors.
 _Plan = tuple[tuple[int, int, int], ...]
-_COARSE: _Plan = ((8, 16, 20), (6, 16, 24), (4, 16, 24))
-_FINE: _Plan = ((8, 24, 32), (6, 24, 40), (4, 16, MOST_ANCHORS), (2, 0, MOST_ANCHORS))
+_COARSE: _Plan = ((8, 16, 16), (6, 16, 16), (4, 16, 24))
+_FINE: _Plan = ((6, 16, 24), (6, 24, 32), (4, 16, 80), (2, 0, MOST_ANCHORS))
 _FINER: _Plan = ((4, 0, MOST_ANCHORS), (2, 0, MOST_ANCHORS))
 _COARSE_SHARE = 0.36  # of the fine level's size
 # The area that the shapes cover in the fine frame, by their number of landmarks.
 _FINE_PIXELS = {4: 4500, 16: 7000, 64: 9000}
 _FINE_SIZES = (100.0, 160.0)
-_TILE = 24
+_TILE = 22
 _FINER_LEVELS = 2
 JUDGED_LEVELS = 2
 WORK_UNITS = len(_COARSE + _FINE + _FINER_LEVELS * _FINER) + FOLDS
@@ -143,10 +143,12 @@ def _layout(shop: Workshop, size: float, plan: _Plan) -> Layout:
     anchors = choose_anchors(shop.mean, *plan[0][1:])
     margin = 1.5 * plan[-1][0] + (0.1 * size if plan is _COARSE else 4)
     lowest, highest = size * np.array(_reach(shop, anchors)) + [[-margin], [margin]]
-    width, height = (np.round((highest - lowest) / (8, 2)) * (8, 2)).astype(int).tolist()
+    # With a pixel more on each side, the core reads a frame in strips of 8 by 16.
+    strips = np.round((highest - lowest) / (8, 16)).clip(2, None)
+    width, height = (strips * (8, 16) - 2).astype(int).tolist()
     origin = (np.array([width, height]) - 1 - lowest - highest) / 2
     tiled = plan is _FINER and len(anchors) * _TILE**2 < 0.7 * width * height
-    return Layout(size, origin, width, height, _TILE * tiled)
+    return Layout(size, origin, width, height, _TILE * tiled, coarse=plan is _COARSE)
 
 
 def _lend_errors(shop: Workshop, probes: _Group) -> _Group:

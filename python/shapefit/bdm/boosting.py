@@ -53,12 +53,17 @@ class WeakClassifier:
     threshold: float
 
 
+def squashed(margins: Floats) -> Floats:
+    """Equation 5, ``f = (2 / pi) atan(beta . h - t)``."""
+    return np.asarray(2 / np.pi * np.arctan(margins))
+
+
 def respond(
     samples: _core.Samples, features: Features, betas: Floats, thresholds: Floats, threads: int
 ) -> Floats:
-    """Equation 5, ``f = (2 / pi) atan(beta . h - t)``, as ``(features, samples)``."""
+    """The weak classifiers' values, as ``(features, samples)``."""
     projections = samples.project(features.compile(), betas, threads)
-    return np.asarray(2 / np.pi * np.arctan(projections - thresholds[:, None]))
+    return squashed(projections - thresholds[:, None])
 
 
 def search(
@@ -92,31 +97,56 @@ def boost(
     advance: Callable[[], object],
 ) -> tuple[Features, Floats, Floats]:
     """Return the chosen features, their betas and their thresholds. Labels are +1 and -1."""
+
+    def learn(numbers: Ints, drawn: Ints | None, weights: Floats) -> tuple[Floats, WeakClassifier]:
+        if drawn is None:
+            return search(samples, labels, weights, space, numbers, settings, threads)
+        some = samples.subset(drawn)
+        return search(some, labels[drawn], weights, space, numbers, settings, threads)
+
+    def responses(best: WeakClassifier) -> Floats:
+        feature = space[np.array([best.number])]
+        return respond(samples, feature, best.beta[None], np.array([best.threshold]), 1).ravel()
+
+    numbers, betas, thresholds = gentle_boost(
+        learn, responses, len(space), labels, settings, rng, advance
+    )
+    return space[numbers], betas, thresholds
+
+
+def gentle_boost(
+    learn: Callable[[Ints, Ints | None, Floats], tuple[Floats, WeakClassifier]],
+    responses: Callable[[WeakClassifier], Floats],
+    hypotheses: int,
+    labels: Floats,
+    settings: StageSettings,
+    rng: np.random.Generator,
+    advance: Callable[[], object],
+) -> tuple[Ints, Floats, Floats]:
+    """The numbers of the chosen hypotheses, their betas and their thresholds.
+
+    ``learn`` is as `search`, for some hypotheses, some samples or all, and their weights.
+    """
     # The paper starts with equal weights, which would let the many negatives drown the positives.
     weights = np.where(labels > 0, 0.5 / np.sum(labels > 0), 0.5 / np.sum(labels < 0))
     chosen = []
     promising = np.zeros(0, dtype=int)
     for _ in range(settings.classifiers):
         if settings.candidates is None:
-            numbers: Ints = np.arange(len(space))
+            numbers: Ints = np.arange(hypotheses)
         else:
-            fresh = rng.integers(len(space), size=settings.candidates - len(promising))
+            fresh = rng.integers(hypotheses, size=settings.candidates - len(promising))
             numbers = np.unique(np.concatenate([promising, fresh]))
-            drawn, counts = _resample(weights, labels, rng)
-            errors, _ = search(
-                samples.subset(drawn), labels[drawn], counts, space, numbers, settings, threads
-            )
+            errors, _ = learn(numbers, *_resample(weights, labels, rng))
             ranked = numbers[np.argsort(errors, kind="stable")]
             promising, numbers = ranked[: settings.candidates // 4], ranked[:_FINALISTS]
-        _, best = search(samples, labels, weights, space, numbers, settings, threads)
+        _, best = learn(numbers, None, weights)
         chosen.append(best)
-        feature = space[np.array([best.number])]
-        response = respond(samples, feature, best.beta[None], np.array([best.threshold]), 1)[0]
-        weights = weights * np.exp(-settings.shrinkage * labels * response)
+        weights = weights * np.exp(-settings.shrinkage * labels * responses(best))
         weights /= weights.sum()
         advance()
     return (
-        space[np.array([best.number for best in chosen])],
+        np.array([best.number for best in chosen]),
         np.array([best.beta for best in chosen]),
         np.array([best.threshold for best in chosen], dtype=np.float32),
     )
