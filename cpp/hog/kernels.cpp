@@ -83,7 +83,7 @@ void gather_blocks(const HistogramView* histograms, const std::int32_t* histogra
 
 template <>
 const HogKernels& kernel_table<HogKernels, kUnitSet>() {
-  static constexpr HogKernels kTable{integrate, describe, gather_blocks, sum_cells};
+  static constexpr HogKernels kTable{integrate, describe, gather_blocks, orient, sum_cells};
   return kTable;
 }
 

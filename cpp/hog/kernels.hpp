@@ -41,13 +41,17 @@ struct BlockShape {
   int cell_height;
 };
 
-// Adjacent cells in a plane, in pixels. If `left` is not 0, a pixel lies beyond both ends.
-struct CellRow {
+// For each row of pixels, a line of votes and then a line of their orientations.
+struct VoteLines {
+  float* data;
+  std::ptrdiff_t stride;  // of a line
+};
+
+struct Rectangle {
   int left;
   int top;
-  int cell_width;
-  int cell_height;
-  int count;
+  int width;
+  int height;
 };
 constexpr int kBinsAtOnce = 9;
 
@@ -67,10 +71,14 @@ struct HogKernels {
                         const BlockShape& shape, const float* x, const float* y, int count,
                         float* blocks);
 
-  // Writes the bins of each cell. `scratch` takes 2 * cell_height + bins + kBinsAtOnce rows of the
-  // plane.
-  void (*sum_cells)(const Plane& plane, const CellRow& row, const HistogramOptions& options,
-                    float* cells, float* scratch);
+  // Writes the votes of part of a plane, in whole vectors. Those beyond the plane's edge are zero.
+  void (*orient)(const Plane& plane, const Rectangle& part, const HistogramOptions& options,
+                 const VoteLines& votes);
+
+  // Writes the bins of a row of `shape.cells` cells. `scratch` takes bins + kBinsAtOnce + 4 lines
+  // of that width, rounded up to kMaxLanes.
+  void (*sum_cells)(const VoteLines& votes, const BlockShape& shape, int bins, float* cells,
+                    float* scratch);
 };
 SHAPEFIT_DECLARE_KERNELS(HogKernels);
 

@@ -142,12 +142,13 @@ def cumulative_error(
         float_array(f"{name!r}", np.ravel(v), "n", finite=False) for name, v in curves.items()
     ]
     ax = _axes(ax)
-    for name, values in zip(curves, arrays, strict=True):
+    for number, (name, values) in enumerate(zip(curves, arrays, strict=True)):
         shown = np.sort(values[values <= limit])
         shares = np.arange(len(shown) + 1) / max(len(values), 1)
         # Escaped, so that no name is taken for a formula or a hidden label.
         label = re.sub("^_", " _", str(name).replace("$", r"\$"))
-        ax.step(np.r_[0, shown, limit], np.r_[shares, shares[-1]], where="post", label=label)
+        dashes = ("-", "--", ":")[number // 10 % 3]  # Colours repeat after ten.
+        ax.step(np.r_[0, shown, limit], np.r_[shares, shares[-1]], dashes, where="post", label=label)
     ax.legend(loc="lower right")
     ax.set(xlim=(0, limit), ylim=(0, 1.01), ylabel="Share of fits")
     ax.set_xlabel("Error, in % of the diagonal")

@@ -85,12 +85,12 @@ def test_blocks_on_whole_pixels_equal_the_plain_ones(cell, cells, bins, signed):
     for row, column in [(0, 0), (1, 2), np.subtract(grid.shape[:2], 1)]:
         expected = plain.block(half + np.multiply((column, row), cell), cell, cells)
         assert np.allclose(grid[row, column], expected, atol=1e-3)
-    for count in (12, 3000):  # Many points take an integral histogram.
+    for count in (12, 3000):  # Many points share their pixels' votes.
         corners = np.random.default_rng(count).integers(-8, 50, (count, 2))
-        corners[:2] = (1, 1), (500, -500)
+        corners[:4] = (1, 1), (500, -500), (66, 44), (-1, 30)
         blocks = sf.hog_blocks(image, corners + half + 0.3, cell, cells, bins, signed=signed)
         expected = [plain.block(corner + half, cell, cells) for corner in corners[:12]]
-        assert np.allclose(blocks[:12], expected, atol=5e-3)
+        assert np.allclose(blocks[:12], expected, atol=1e-3)
 
 
 def test_blocks_on_whole_pixels_of_odd_images():
