@@ -48,8 +48,11 @@ def compare(name: str, count: int, folder: Path) -> tuple[str, ...]:
         check=True,
         capture_output=True,
     )
-    command = ["-m", "shapefit", "fit", model, folder, "-o", folder / "out.csv", "--force"]
-    runs = [(cost("-c", DECODE, folder), cost(*command)) for _ in range(3)]
+    command = ["-m", "shapefit", "fit", model, folder, "-o", folder / "out.csv"]
+    runs = []
+    for _ in range(3):
+        runs.append((cost("-c", DECODE, folder), cost(*command)))
+        (folder / "out.csv").unlink()
     (decoding, _), (fitting, megabytes) = map(min, zip(*runs, strict=True))
     size = "{1} x {0}".format(*sf.read_image(data.images[0]).shape)
     figures = (

@@ -14,6 +14,21 @@ constexpr float kFloorShare = 0.1F;
 constexpr float kFloorVotes = 4;
 constexpr float kOffsetShare = 0.015F;  // of an average node's votes
 
+// Larger cells than a frame's own are read from a histogram of twice the pitch.
+constexpr int kWidePitch = 2 * kRootPitch;
+constexpr int kWidestCell = 4 * kWidePitch;
+
+std::ptrdiff_t size_of(const RootHistogram& histogram) {
+  return (histogram.last_y + 3) * histogram.stride;
+}
+
+// The first of `count`, one after another.
+RootHistogram make_histograms(Buffer<std::uint16_t>& storage, int last_x, int last_y, int count) {
+  RootHistogram first{nullptr, last_x, last_y, std::ptrdiff_t{last_x + 3 + kMaxLanes} * kRootBins};
+  first.sums = storage.reserve(count * size_of(first)) + first.stride + kRootBins;
+  return first;
+}
+
 }  // namespace
 
 void Layout::validate() const {
@@ -24,8 +39,10 @@ void Layout::validate() const {
 }
 
 void Layout::validate_cell(int cell) const {
-  require(cell >= kRootPitch && cell <= largest_cell() && cell % kRootPitch == 0, "a cell of ",
-          cell, " pixels is not even, or not from ", kRootPitch, " to ", largest_cell());
+  const bool is_wide = cell > largest_cell();
+  require(cell > 0 && cell <= (tile > 0 ? largest_cell() : kWidestCell) &&
+              cell % (is_wide ? kWidePitch : kRootPitch) == 0,
+          "a cell of ", cell, " pixels does not suit its frame");
 }
 
 void Frame::Piece::read(const View& view, Pose pose, int width, int height, bool rough) {
@@ -68,42 +85,51 @@ void Frame::read(const View& view, const Pose& view_from_frame, const Layout& la
     range.highest = std::max(range.highest, own.highest);
   }
 
-  const int last_x = height / kRootPitch;
-  const int last_y = width / kRootPitch;
-  const std::ptrdiff_t stride = std::ptrdiff_t{last_x + 3 + kMaxLanes} * kRootBins;
-  const std::ptrdiff_t step = (last_y + 3) * stride;
-  histogram_ = {sums_.reserve(count * step) + stride + kRootBins, last_x, last_y, stride};
-  tile_step_ = tiled ? step : 0;
+  layout_ = layout;
+  histogram_ = make_histograms(sums_, height / kRootPitch, width / kRootPitch, count);
+  wide_histogram_.sums = nullptr;
   const Levels levels = make_levels(levels_, height + 2, width + 2);
+  RootHistogram next = histogram_;
   std::int64_t total = 0;
-  for (int index = 0; index < count; ++index) {
+  for (int index = 0; index < count; ++index, next.sums += size_of(next)) {
     sample_levels(pieces_[index].pixels, range, pieces_[index].lattice, levels);
-    total +=
-        kernels<RootKernels>().integrate(levels, layout.largest_cell() / kRootPitch,
-                                         {histogram_.sums + index * step, last_x, last_y, stride});
+    total += kernels<RootKernels>().integrate(levels, layout.largest_cell() / kRootPitch, next);
   }
-  mean_vote_ = static_cast<float>(total) / static_cast<float>(count * last_x * last_y);
+  mean_vote_ = static_cast<float>(total) / static_cast<float>(count * next.last_x * next.last_y);
+}
+
+const RootHistogram& Frame::wide_histogram() {
+  if (wide_histogram_.sums == nullptr) {
+    wide_histogram_ =
+        make_histograms(wide_sums_, (histogram_.last_x + 1) / 2, (histogram_.last_y + 1) / 2, 1);
+    kernels<RootKernels>().halve(histogram_, wide_histogram_);
+  }
+  return wide_histogram_;
 }
 
 RootBlocks Frame::blocks(int cell, const Places& points) {
-  constexpr float kNodesPerPixel = 1.0F / kRootPitch;
-  const int nodes = cell / kRootPitch;
-  const auto origin = static_cast<float>(block_corner(0, kRootCells, nodes, kRootPitch));
+  const bool is_wide = cell > layout_.largest_cell();
+  const int pitch = is_wide ? kWidePitch : kRootPitch;
+  const int nodes = cell / pitch;
+  const float nodes_per_pixel = 1.0F / static_cast<float>(pitch);
+  const auto origin = static_cast<float>(block_corner(0, kRootCells, nodes, pitch));
   Places corners;
-  corners.x = kNodesPerPixel * points.x + origin;
-  corners.y = kNodesPerPixel * points.y + origin;
-  if (tile_step_ > 0) {
+  corners.x = nodes_per_pixel * points.x + origin;
+  corners.y = nodes_per_pixel * points.y + origin;
+  if (layout_.tile > 0) {
     // A block stays within its tile.
     const auto last = static_cast<float>(std::max(0, histogram_.last_x - kRootCells * nodes));
-    corners.x = (corners.x - kNodesPerPixel * tile_origins_.x).max(0).min(last);
-    corners.y = (corners.y - kNodesPerPixel * tile_origins_.y).max(0).min(last);
+    corners.x = (corners.x - nodes_per_pixel * tile_origins_.x).max(0).min(last);
+    corners.y = (corners.y - nodes_per_pixel * tile_origins_.y).max(0).min(last);
   }
-  const auto count = static_cast<int>(points.x.size());
+  const float mean = is_wide ? mean_vote_ / 2 : mean_vote_;
   const auto area = static_cast<float>(kRootCells * kRootCells * nodes * nodes);
   std::int16_t* result = roots_.reserve(points.x.size() * kRootBlockLength);
   kernels<RootKernels>().blocks(
-      histogram_, {corners.y.data(), corners.x.data(), count, tile_step_},
-      {nodes, kOffsetShare * mean_vote_, kFloorShare * mean_vote_ * area + kFloorVotes}, result);
+      is_wide ? wide_histogram() : histogram_,
+      {corners.y.data(), corners.x.data(), static_cast<int>(points.x.size()),
+       layout_.tile > 0 ? size_of(histogram_) : 0},
+      {nodes, kOffsetShare * mean, kFloorShare * mean * area + kFloorVotes}, result);
   return result;
 }
 

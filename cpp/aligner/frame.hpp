@@ -25,7 +25,7 @@ struct Layout {
   int width;
   int height;
   int tile;     // unless 0, only a square of this side round each anchor is read
-  bool coarse;  // it takes larger cells, at the cost of more noise
+  bool coarse;  // it reads fewer pixels and takes larger cells, at the cost of more noise
 
   void validate() const;
   void validate_cell(int cell) const;
@@ -56,12 +56,16 @@ class Frame {
     void read(const View& view, Pose pose, int width, int height, bool rough);
   };
 
+  const RootHistogram& wide_histogram();
+
+  Layout layout_{};
   std::vector<Piece> pieces_;
   Buffer<std::uint16_t> levels_;
   Buffer<std::uint16_t> sums_;
+  Buffer<std::uint16_t> wide_sums_;
   Buffer<std::int16_t> roots_;
-  RootHistogram histogram_{};  // of the first piece
-  std::ptrdiff_t tile_step_ = 0;
+  RootHistogram histogram_{};       // of the first piece
+  RootHistogram wide_histogram_{};  // made when it is first needed
   Places tile_origins_;
   float mean_vote_ = 0;  // of a node
 };

@@ -43,8 +43,8 @@ VoteLines read_votes(const ImageView& image, const HistogramOptions& options, co
   part.height = read.y();
   const Pixel margin = from - corner;
   const Pixel skipped = from - first;
-  kernels<HogKernels>().orient(to_grey(part, grey), {margin.x(), margin.y(), inside.x(), inside.y()},
-                               options,
+  kernels<HogKernels>().orient(to_grey(part, grey),
+                               {margin.x(), margin.y(), inside.x(), inside.y()}, options,
                                {votes.data + 2 * stride * skipped.y() + skipped.x(), stride});
   return votes;
 }
@@ -77,7 +77,8 @@ void grid_blocks(const ImageView& image, const HistogramOptions& options, const 
   std::vector<float> latest(cells * row_length);  // the last rows of cells, in a ring
   for (int row = 0; row < down + cells - 1; ++row) {
     sum_cells(read_votes(image, options, {0, row * height}, {image.width, (row + 1) * height}),
-              {image.width / width, width, height}, options.bins, &latest[row % cells * row_length]);
+              {image.width / width, width, height}, options.bins,
+              &latest[row % cells * row_length]);
     for (std::ptrdiff_t column = 0; column < across && row + 1 >= cells; ++column) {
       for (int line = 1; line <= cells; ++line) {
         result = std::copy_n(&latest[(row + line) % cells * row_length + column * options.bins],
@@ -107,7 +108,8 @@ void point_blocks(const ImageView& image, const HistogramOptions& options, const
   const auto write = [&](std::ptrdiff_t index, VoteLines votes, const Pixel& offset) {
     float* block = result + index * shape.cells * run;
     votes.data += 2 * votes.stride * offset.y() + offset.x();
-    for (int row = 0; row < shape.cells; ++row, votes.data += 2 * votes.stride * shape.cell_height) {
+    for (int row = 0; row < shape.cells;
+         ++row, votes.data += 2 * votes.stride * shape.cell_height) {
       sum_cells(votes, shape, options.bins, block + row * run);
     }
     normalise(block, shape.cells * run);

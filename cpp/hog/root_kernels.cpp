@@ -63,46 +63,76 @@ SHAPEFIT_INLINE void vote(const Components& upper, const Components& lower, cons
   }
 }
 
-// Fills the row of nodes below `above`, and returns the total of its own votes.
-SHAPEFIT_INLINE int integrate_row(const uint16_t* pixels, ptrdiff_t stride, int nodes,
-                                  const VoteScale& scale, const uint16_t* above, uint16_t* row) {
-  Group running{};
-  store(row - kRootBins, running);
-  store(row, running);
-  Ints total{};
-  Ints left = nodes - truncate(lane_numbers<Floats>());
-  for (ptrdiff_t first = 0; first < nodes; first += kLanes, pixels += kShortLanes, left -= kLanes) {
-    Shorts votes[4];
-    vote({pixels, stride}, {pixels + stride, stride}, scale, votes);
-    total -=
-        multiply_pairs(votes[0] + votes[1] + votes[2] + votes[3], lanes_of<uint16_t>(left > 0));
-    transpose_groups<std::uint32_t>(votes);
-#pragma GCC unroll 16
-    for (int node = 0; node < kLanes; ++node) {
-      const ptrdiff_t at = (first + node + 1) * kRootBins;
-      running += group_of(votes[node % 4], node / 4);
-      store(row + at, load<Group>(above + at) + running);
-    }
+// Adds one node after another to the row of running sums below `above`.
+struct RowWriter {
+  const uint16_t* above;
+  uint16_t* row;
+  Group running;
+
+  SHAPEFIT_INLINE void add(ptrdiff_t x, Group votes) {
+    running += votes;
+    store(row + (x + 1) * kRootBins, load<Group>(above + (x + 1) * kRootBins) + running);
   }
-  uint16_t* last = row + ptrdiff_t{nodes} * kRootBins;
-  store(last + kRootBins, load<Group>(last));
-  int sum = 0;
-  for (int lane = 0; lane < kLanes; ++lane) sum += total[lane];
-  return sum;
+};
+
+// Calls write_row(y, writer) for each row of nodes, and repeats the edges.
+template <class WriteRow>
+SHAPEFIT_INLINE void fill(const RootHistogram& histogram, const WriteRow& write_row) {
+  auto [row, last_x, last_y, stride] = histogram;
+  __builtin_memset(row - stride - kRootBins, 0, 2 * stride * sizeof *row);
+  for (ptrdiff_t y = 0; y < last_y; ++y) {
+    row += stride;
+    store(row - kRootBins, Group{});
+    store(row, Group{});
+    write_row(y, RowWriter{row - stride, row, {}});
+    uint16_t* last = row + ptrdiff_t{last_x} * kRootBins;
+    store(last + kRootBins, load<Group>(last));
+  }
+  __builtin_memcpy(row + stride - kRootBins, row - kRootBins, stride * sizeof *row);
 }
 
 std::int64_t integrate(const Levels& plane, int largest_cell, const RootHistogram& histogram) {
   const VoteScale scale(INT16_MAX / (largest_cell * largest_cell));
-  auto [row, last_x, last_y, stride] = histogram;
-  const ptrdiff_t pixel_stride = plane.stride;
-  const uint16_t* pixels = plane.data + pixel_stride + 1;
-  __builtin_memset(row - stride - kRootBins, 0, 2 * stride * sizeof *row);
+  const ptrdiff_t stride = plane.stride;
+  const uint16_t* inside = plane.data + stride + 1;
+  const int nodes = histogram.last_x;
   std::int64_t total = 0;
-  for (int y = 0; y < last_y; ++y, row += stride, pixels += kRootPitch * pixel_stride) {
-    total += integrate_row(pixels, pixel_stride, last_x, scale, row, row + stride);
-  }
-  __builtin_memcpy(row + stride - kRootBins, row - kRootBins, stride * sizeof *row);
+  fill(histogram, [&](ptrdiff_t y, RowWriter writer) __attribute__((always_inline)) {
+    const uint16_t* pixels = inside + kRootPitch * y * stride;
+    Ints sums{};
+    Ints left = nodes - truncate(lane_numbers<Floats>());
+    for (ptrdiff_t x = 0; x < nodes; x += kLanes, pixels += kShortLanes, left -= kLanes) {
+      Shorts votes[4];
+      vote({pixels, stride}, {pixels + stride, stride}, scale, votes);
+      const Shorts minus_ones = lanes_of<uint16_t>(left > 0);
+      sums -= multiply_pairs(votes[0] + votes[1] + votes[2] + votes[3], minus_ones);
+      transpose_groups<std::uint32_t>(votes);
+#pragma GCC unroll 16
+      for (int node = 0; node < kLanes; ++node) {
+        writer.add(x + node, group_of(votes[node % 4], node / 4));
+      }
+    }
+    int sum = 0;
+    for (int lane = 0; lane < kLanes; ++lane) sum += sums[lane];
+    total += sum;
+  });
   return total;
+}
+
+void halve(const RootHistogram& source, const RootHistogram& target) {
+  const uint16_t* sums = source.sums;
+  const ptrdiff_t stride = source.stride;
+  const int nodes = target.last_x;
+  fill(target, [&](ptrdiff_t y, RowWriter writer) __attribute__((always_inline)) {
+    const uint16_t* upper = sums + 2 * y * stride;
+    Group left{};
+    for (ptrdiff_t x = 0; x < nodes; ++x) {
+      upper += 2 * ptrdiff_t{kRootBins};
+      const Group right = load<Group>(upper + 2 * stride) - load<Group>(upper);
+      writer.add(x, (right - left + 4) >> 3U);
+      left = right;
+    }
+  });
 }
 
 constexpr int kParts = kRootBins / kBinLanes;  // vectors for a cell, or for two nodes
@@ -233,7 +263,7 @@ void blocks(const RootHistogram& histogram, const RootCorners& corners, const Ro
 
 template <>
 const RootKernels& kernel_table<RootKernels, kUnitSet>() {
-  static constexpr RootKernels kTable{integrate, blocks};
+  static constexpr RootKernels kTable{integrate, halve, blocks};
   return kTable;
 }
 

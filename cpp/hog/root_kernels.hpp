@@ -50,6 +50,10 @@ struct RootKernels {
   // over a cell of up to `largest_cell` nodes a side (3 or more) stays below 2^15, and exact.
   std::int64_t (*integrate)(const Levels& plane, int largest_cell, const RootHistogram& histogram);
 
+  // Fills a histogram of twice the pitch. Each of its nodes gets half of the mean of four, so that
+  // its cells may be 4 nodes a side.
+  void (*halve)(const RootHistogram& source, const RootHistogram& target);
+
   // The sums are interpolated bilinearly. One cell beyond the last may be overwritten.
   void (*blocks)(const RootHistogram& histogram, const RootCorners& corners,
                  const RootOptions& options, std::int16_t* roots);

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from shapefit import _core
 from shapefit.data.images import ImageSource, is_path
+from shapefit.filling import put_fit, put_fits
 from shapefit.results import Fit, Fits, NotFound
 
 ITEM_ERRORS = (NotFound, RuntimeError, TypeError, ValueError)  # fail one item, not its batch
@@ -59,7 +60,7 @@ def fit_in_parts(
     for first in range(0, len(items), _ITEMS_PER_THREAD * threads):
         part = items[first : first + _ITEMS_PER_THREAD * threads]
         pixels = [sources[item] for item in part]
-        fits._put(part, fit_arrays(pixels, [guesses[item] for item in part], threads))
+        put_fits(fits, part, fit_arrays(pixels, [guesses[item] for item in part], threads))
 
 
 def fit_each(fit_item: Callable[[int], Fit], fits: Fits, threads: int) -> Fits:
@@ -67,7 +68,7 @@ def fit_each(fit_item: Callable[[int], Fit], fits: Fits, threads: int) -> Fits:
 
     def record(item: int) -> None:
         try:
-            fits._set(item, fit_item(item))
+            put_fit(fits, item, fit_item(item))
         except ITEM_ERRORS as error:
             fits.errors[item] = str(error)
 

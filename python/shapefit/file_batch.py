@@ -14,6 +14,7 @@ from shapefit import model_file
 from shapefit._types import Image, PathLike
 from shapefit.batch import ITEM_ERRORS
 from shapefit.data.images import read_pixels
+from shapefit.filling import failed_fit
 from shapefit.results import Fit
 
 if TYPE_CHECKING:
@@ -129,7 +130,7 @@ def _fit_file(model: "Model", path: PathLike, guesses: Sequence[Any], request: R
     try:
         image = read_pixels(path)
     except OSError as error:
-        return FileFits([model._failed_fit(str(error)) for _ in guesses], None)
+        return FileFits([failed_fit(model, str(error)) for _ in guesses], None)
     fits = [_fit(model, image, guess, request) for guess in guesses]
     return FileFits(fits, (image.shape[1], image.shape[0]))
 
@@ -142,4 +143,4 @@ def _fit(model: "Model", image: Image, guess: Any, request: Request) -> Fit:
             raise ValueError(f"the image has no {request.guess}")
         return model.fit(image, **request.searching)
     except ITEM_ERRORS as error:
-        return model._failed_fit(str(error))
+        return failed_fit(model, str(error))

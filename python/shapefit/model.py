@@ -17,6 +17,7 @@ from shapefit.batch import FitArrays, fit_in_parts, pair_items
 from shapefit.data.dataset import Dataset, checked_names
 from shapefit.data.images import ImageSource, is_path, read_pixels
 from shapefit.file_batch import Request, fit_files
+from shapefit.filling import blank_fits, put_fit
 from shapefit.results import Fit, Fits
 from shapefit.shape.model import ShapeModel
 
@@ -125,7 +126,7 @@ class Model(ABC):
     ) -> Fits:
         """``options`` are the arguments with which `fit` does what ``fit_arrays`` does."""
         sources, guesses = pair_items(images, boxes, starts)
-        fits, threads = self._blank_fits(len(sources)), thread_count(threads)
+        fits, threads = blank_fits(self, len(sources)), thread_count(threads)
         by_file: dict[PathLike, list[int]] = {}
         in_memory: list[int] = []
         for item, source in enumerate(sources):
@@ -148,17 +149,7 @@ class Model(ABC):
             done = fit_files(self, jobs, request, threads, executor)
             for items, some in zip(by_file.values(), done, strict=True):
                 for item, fit in zip(items, some.fits, strict=True):
-                    fits._set(item, fit)
-        return fits
-
-    def _failed_fit(self, error: str) -> Fit:
-        fit = self._blank_fits(1)[0]
-        fit.error = error
-        return fit
-
-    def _blank_fits(self, count: int) -> Fits:
-        fits = Fits.blank(count, self.landmarks, self.gives_confidence)
-        fits.names = self._names
+                    put_fit(fits, item, fit)
         return fits
 
     def save(self, path: PathLike) -> None:

@@ -148,7 +148,9 @@ def cumulative_error(
         # Escaped, so that no name is taken for a formula or a hidden label.
         label = re.sub("^_", " _", str(name).replace("$", r"\$"))
         dashes = ("-", "--", ":")[number // 10 % 3]  # Colours repeat after ten.
-        ax.step(np.r_[0, shown, limit], np.r_[shares, shares[-1]], dashes, where="post", label=label)
+        ax.step(
+            np.r_[0, shown, limit], np.r_[shares, shares[-1]], dashes, where="post", label=label
+        )
     ax.legend(loc="lower right")
     ax.set(xlim=(0, limit), ylim=(0, 1.01), ylabel="Share of fits")
     ax.set_xlabel("Error, in % of the diagonal")

@@ -92,35 +92,6 @@ class Fits(Sequence[Fit]):
     confidences: Floats | None = None
     point_confidences: Floats | None = None
 
-    @classmethod
-    def blank(cls, count: int, landmarks: int, confident: bool = False) -> "Fits":
-        return cls(
-            np.full((count, landmarks, 2), np.nan),
-            np.full(count, np.nan),
-            np.zeros(count, np.int32),
-            [None] * count,
-            [None] * count,
-            confidences=np.zeros(count) if confident else None,
-            point_confidences=np.zeros((count, landmarks)) if confident else None,
-        )
-
-    def _put(self, items: list[int], fits: "Fits") -> None:
-        self.points[items], self.scores[items] = fits.points, fits.scores
-        self.iterations[items] = fits.iterations
-        for item, error, matching in zip(items, fits.errors, fits.matchings, strict=True):
-            self.errors[item], self.matchings[item] = error, matching
-        if self.confidences is not None and self.point_confidences is not None:
-            self.confidences[items] = fits.confidences
-            self.point_confidences[items] = fits.point_confidences
-
-    def _set(self, item: int, fit: Fit) -> None:
-        self.points[item], self.scores[item] = fit.points, fit.score
-        self.iterations[item], self.matchings[item] = fit.iterations, fit.matching
-        self.errors[item] = fit.error
-        if self.confidences is not None and self.point_confidences is not None:
-            self.confidences[item] = fit.confidence
-            self.point_confidences[item] = fit.point_confidence
-
     @property
     def found(self) -> NDArray[np.bool_]:
         return np.array([error is None for error in self.errors], dtype=bool)

@@ -42,9 +42,13 @@ def root_blocks(image, centres, cell, coarse):
     """The core holds a frame transposed."""
     hog = PlainHog(image.T, pitch=2)
     hog.votes = node_votes(image.T, 2047 if coarse else 3640)
-    raw = np.array([hog.raw_block((at.imag, at.real), (cell, cell), 3) for at in centres])
     of_a_node = 8 * hog.votes.mean()
-    floor = 0.1 * of_a_node * 9 * (cell / 2) ** 2 + 4
+    if cell > (8 if coarse else 6):
+        even = np.pad(hog.votes, [(0, side % 2) for side in hog.votes.shape])
+        hog.votes = sum(even[y::2, x::2] for y in range(2) for x in range(2)) / 8
+        hog.pitch, of_a_node = 4, of_a_node / 2
+    raw = np.array([hog.raw_block((at.imag, at.real), (cell, cell), 3) for at in centres])
+    floor = 0.1 * of_a_node * 9 * (cell / hog.pitch) ** 2 + 4
     return rough_root((raw + 0.015 * of_a_node) / (raw.sum(axis=1, keepdims=True) + floor))
 
 
@@ -54,7 +58,7 @@ def read_blocks(image, layout, cell, points, turn=1, shift=0, reflected=0, tiles
     return frames.blocks(cell, points if tiles is None else [tiles], points, 1)[:, 0]
 
 
-@pytest.mark.parametrize("cell", [2, 4, 6, 8])
+@pytest.mark.parametrize("cell", [2, 4, 6, 8, 12, 16])
 @pytest.mark.parametrize("shape", [(8, 8), (30, 16), (41, 33), (50, 70)])
 def test_root_blocks_match_a_plain_sum(cell, shape):
     image = texture(shape, seed=cell)
@@ -63,7 +67,7 @@ def test_root_blocks_match_a_plain_sum(cell, shape):
     assert abs(blocks - root_blocks(image, points, cell, cell == 8)).max() < 3e-3
 
 
-@pytest.mark.parametrize(("cell", "coarse"), [(6, False), (8, True)])
+@pytest.mark.parametrize(("cell", "coarse"), [(6, False), (8, True), (16, False)])
 @pytest.mark.parametrize("slant", [0, 1, -1])
 @pytest.mark.parametrize("wave", [(0, 0, 1, 1), (0, 1, 2), (0, 1, 2, 3, 4)])
 def test_the_strongest_stripes_overflow_no_cell(cell, coarse, slant, wave):
@@ -75,8 +79,8 @@ def test_the_strongest_stripes_overflow_no_cell(cell, coarse, slant, wave):
 
 
 def test_a_cell_that_could_overflow_is_refused():
-    with pytest.raises(ValueError, match="a cell of 8 pixels"):
-        read_blocks(texture((20, 20)), (20, 20, 0), 8, [5j])
+    with pytest.raises(ValueError, match="a cell of 20 pixels"):
+        read_blocks(texture((20, 20)), (20, 20, 0), 20, [5j])
 
 
 @pytest.mark.parametrize("degrees", [3, 30, 44.9, 45.1, 90, 120, 180, -100, -45])
@@ -196,7 +200,9 @@ def test_the_score_is_the_mean_of_its_weak_classifiers():
     rng, image = np.random.default_rng(0), texture((100, 110))
     cascade = random_cascade(9, 5, 4, 16)
     anchors = Anchors(rng.integers(9, size=(19, 2)), rng.uniform(0, 0.5, (19, 2)))
-    score = Score(anchors, rng.choice([4, 6], 19), rng.normal(size=(19, 72)), rng.normal(size=19))
+    score = Score(
+        anchors, rng.choice([4, 6, 12], 19), rng.normal(size=(19, 72)), rng.normal(size=19)
+    )
     layout = cascade.levels[0].layout
     start = layout.size * cascade.mean + layout.origin
     points, value = replace(cascade, score=score).compile().fit(image, start, False, 0, False)[:2]

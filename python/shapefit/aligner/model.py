@@ -18,6 +18,7 @@ from shapefit.aligner.settings import AlignerSettings
 from shapefit.aligner.tracker import Tracker
 from shapefit.batch import fit_each
 from shapefit.data.images import ImageSource, is_path, load_image, read_pixels
+from shapefit.filling import blank_fits
 from shapefit.lpsm.search import SearchRange
 from shapefit.model import Model
 from shapefit.results import Fit, Fits
@@ -129,7 +130,7 @@ class Aligner(Model):
                     image = load_image(pixels[item])
                     return self.fit(image, start=self._search.find(image, scope), effort=effort)
 
-                return fit_each(fit_item, self._blank_fits(len(pixels)), team)
+                return fit_each(fit_item, blank_fits(self, len(pixels)), team)
             done = self._compiled.fit_many(pixels, guesses, starts is None, effort, team)
             return Fits(
                 done.points,

@@ -16,7 +16,9 @@ from shapefit.bdm.boosting import WeakClassifier, gentle_boost, squashed
 from shapefit.bdm.settings import StageSettings
 from shapefit.shape.procrustes import poses, to_points
 
-_SETTINGS = StageSettings(classifiers=16, cell_sizes=(4, 6), candidates=40, shrinkage=0.7)
+_SETTINGS = StageSettings(
+    classifiers=16, cell_sizes=(6, 16), ridge=0.2, candidates=40, shrinkage=0.7
+)
 _CANDIDATE_ANCHORS = 64
 _MOST_TRIALS = 1500  # of each kind; every one keeps a block for each hypothesis
 ROUNDS = 2 * _SETTINGS.classifiers

@@ -12,6 +12,7 @@ from shapefit import _core
 from shapefit._checks import check_range, float_array
 from shapefit._types import Floats, Image
 from shapefit.data.images import ImageSource, load_image
+from shapefit.filling import failed_fit
 from shapefit.results import Fit, NotFound
 from shapefit.shape.procrustes import diagonal, extent
 
@@ -57,7 +58,7 @@ class Tracker:
         elif sought := self._sought(frame, taken):
             self._follower.begin(frame, (fit := sought).points)
         else:
-            return self._model._failed_fit("the object is lost")
+            return failed_fit(self._model, "the object is lost")
         self._last = fit.points
         self._wait = self._countdown = 2 if self._takes_any else _FIRST_WAIT
         return fit

@@ -49,11 +49,12 @@ def box_tables(files: list[Path], given: Path | None, required: bool) -> dict[Pa
     """Each file of boxes, and the images that it serves."""
     if given:
         return {given: files}
-    by_folder: dict[Path, list[Path]] = {}
+    by_folder: dict[tuple[str, ...], list[Path]] = {}
     for file in files:
-        by_folder.setdefault(file.parent, []).append(file)
+        by_folder.setdefault(file.parts[:-1], []).append(file)
     tables = {}
-    for folder, images in by_folder.items():
+    for images in by_folder.values():
+        folder = images[0].parent
         if table := find_file(folder, BOXES):
             tables[table] = images
         elif required:

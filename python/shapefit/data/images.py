@@ -153,6 +153,7 @@ def load_image(source: ImageSource) -> Image:
 
 def list_images(folder: Path) -> list[Path]:
     """The image files in a folder, hidden ones aside, with 2.png before 10.png."""
-    images = (path for path in folder.iterdir() if path.suffix.lower() in IMAGE_SUFFIXES)
-    visible = (path for path in images if not path.name.startswith("."))
-    return sorted(visible, key=lambda path: natural_order(path.name))
+    suffixes = tuple(IMAGE_SUFFIXES)
+    names = os.listdir(folder)  # noqa: PTH208
+    images = (name for name in names if name.lower().endswith(suffixes) and name[0] != ".")
+    return [folder / name for name in sorted(images, key=natural_order)]

@@ -13,6 +13,7 @@ from shapefit._progress import progress_bar
 from shapefit._types import Floats, Ints
 from shapefit.data.dataset import Dataset
 from shapefit.data.merging import in_order_of
+from shapefit.filling import blank_fits, put_fits
 from shapefit.model import Model
 from shapefit.results import FOUND_ERROR, Fits
 from shapefit.shape.procrustes import diagonal, extent
@@ -127,14 +128,14 @@ def evaluate(
 def _fit_all(model: Model, progress: bool, images: Sequence[Any], **arguments: Any) -> Fits:
     if not progress:
         return model.fit_many(images, **arguments)
-    fits = model._blank_fits(len(images))
+    fits = blank_fits(model, len(images))
     guesses = {name: arguments.pop(name) for name in ("boxes", "starts") if name in arguments}
     parts = range(0, len(images), size := 32 * thread_count(arguments["threads"]))
     with progress_bar("Fitting", len(parts), progress) as advance:
         for part in (slice(first, first + size) for first in parts):
             some = {name: values[part] for name, values in guesses.items()}
             items = list(range(len(images))[part])
-            fits._put(items, model.fit_many(images[part], **some, **arguments))
+            put_fits(fits, items, model.fit_many(images[part], **some, **arguments))
             advance()
     return fits
 

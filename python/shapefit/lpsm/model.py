@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from shapefit._checks import check_range
 from shapefit.batch import fit_each
 from shapefit.data.images import ImageSource, load_image
+from shapefit.filling import blank_fits
 from shapefit.lpsm import training
 from shapefit.lpsm.fitting import Fitter
 from shapefit.lpsm.parts import ROTATION_STEPS, Parts
@@ -131,7 +132,7 @@ class LPSM(Model):
                 box, start = (guesses[item], None) if starts is None else (None, guesses[item])
                 return self._fit(pixels[item], box, start, scope)
 
-            return fit_each(fit_item, self._blank_fits(len(pixels)), team)
+            return fit_each(fit_item, blank_fits(self, len(pixels)), team)
 
         options = {"sizes": sizes, "rotations": rotations, "min_score": min_score}
         return self._fit_batch(fit_arrays, images, boxes, starts, threads, executor, **options)
