@@ -91,6 +91,10 @@ function(add_kernels set)
   add_library(kernels_${set} OBJECT ${fused_kernels} ${unfused_kernels})
   target_compile_definitions(kernels_${set} PRIVATE SHAPEFIT_UNIT_SET=k${set})
   target_compile_options(kernels_${set} PRIVATE ${ARGN})
+  if(SHAPEFIT_SANITIZE)
+    # This check would keep every vector out of the registers.
+    target_compile_options(kernels_${set} PRIVATE -fno-sanitize-address-use-after-scope)
+  endif()
   target_link_libraries(_core PRIVATE kernels_${set})
 endfunction()
 
