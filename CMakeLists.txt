@@ -62,6 +62,7 @@ pybind11_add_module(_core NO_EXTRAS
   cpp/hog/cells.cpp
   cpp/hog/integral_histogram.cpp
   cpp/image/filters.cpp
+  cpp/image/outliers.cpp
   cpp/image/resample.cpp
   cpp/image/shear.cpp
   cpp/lpsm/costs.cpp

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "hog/integral_histogram.hpp"
+#include "image/outliers.hpp"
 #include "image/resample.hpp"
 #include "platform/require.hpp"
 
@@ -13,6 +14,9 @@ namespace {
 constexpr float kFloorShare = 0.1F;
 constexpr float kFloorVotes = 4;
 constexpr float kOffsetShare = 0.015F;  // of an average node's votes
+// A node has hundreds of votes in most frames. With fewer than this, a few pixels may have taken up
+// the contrast.
+constexpr float kFaintVote = 40;
 
 // Larger cells than a frame's own are read from a histogram of twice the pitch.
 constexpr int kWidePitch = 2 * kRootPitch;
@@ -89,11 +93,19 @@ void Frame::read(const View& view, const Pose& view_from_frame, const Layout& la
   histogram_ = make_histograms(sums_, height / kRootPitch, width / kRootPitch, count);
   wide_histogram_.sums = nullptr;
   const Levels levels = make_levels(levels_, height + 2, width + 2);
+  integrate(count, range, levels);
+  if (mean_vote_ >= kFaintVote) return;
+  std::vector<Plane> planes(count);
+  for (int index = 0; index < count; ++index) planes[index] = pieces_[index].pixels;
+  if (cap_outliers(planes, range)) integrate(count, range, levels);
+}
+
+void Frame::integrate(int count, const ValueRange& range, const Levels& levels) {
   RootHistogram next = histogram_;
   std::int64_t total = 0;
   for (int index = 0; index < count; ++index, next.sums += size_of(next)) {
     sample_levels(pieces_[index].pixels, range, pieces_[index].lattice, levels);
-    total += kernels<RootKernels>().integrate(levels, layout.largest_cell() / kRootPitch, next);
+    total += kernels<RootKernels>().integrate(levels, layout_.largest_cell() / kRootPitch, next);
   }
   mean_vote_ = static_cast<float>(total) / static_cast<float>(count * next.last_x * next.last_y);
 }

@@ -56,6 +56,7 @@ class Frame {
     void read(const View& view, Pose pose, int width, int height, bool rough);
   };
 
+  void integrate(int count, const ValueRange& range, const Levels& levels);
   const RootHistogram& wide_histogram();
 
   Layout layout_{};

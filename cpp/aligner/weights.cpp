@@ -14,7 +14,7 @@ constexpr float kLeastScale = 1e-12F;  // subnormal products would be slow
 // For weights from -1 to 1. The upper one is rounded with the lower one's bits in place.
 WeightPair pack(float upper, float lower) {
   const auto nearest = [](float value) { return static_cast<int>(value + 128.5F) - 128; };
-  const int low = nearest(127 * lower) & 0xFF;
+  const int low = static_cast<std::uint8_t>(nearest(127 * lower));
   return static_cast<WeightPair>(256 * nearest(127 * upper - static_cast<float>(low) / 256) + low);
 }
 

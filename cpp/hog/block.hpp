@@ -2,6 +2,7 @@
 #pragma once
 
 #include "hog/kernels.hpp"
+#include "hog/nodes.hpp"
 #include "platform/simd.hpp"
 
 namespace shapefit {
@@ -113,21 +114,6 @@ SHAPEFIT_INLINE void with_reader(int cells, int slots, const Work& work) {
   if (cells == 4) return work(BlockReader<4, false>{});
   if (cells == 2) return slots == 8 ? work(BlockReader<2, true>{}) : work(BlockReader<2, false>{});
   return slots == 8 ? work(BlockReader<3, true>{}) : work(BlockReader<3, false>{});
-}
-
-// Beyond this many nodes from the origin every block is empty; the bound keeps indices small.
-constexpr float kFarthestNode = 1.1e6F;
-
-SHAPEFIT_INLINE int node_below(float position) {
-  const float bounded = clamp(position, -kFarthestNode, kFarthestNode);
-  const auto node = static_cast<int>(bounded);
-  return node - static_cast<int>(static_cast<float>(node) > bounded);
-}
-
-SHAPEFIT_INLINE Ints nodes_below(Floats positions) {
-  const Floats bounded = clamp(positions, splat(-kFarthestNode), splat(kFarthestNode));
-  const Ints nodes = truncate(bounded);
-  return nodes + (to_floats(nodes) > bounded);
 }
 
 }  // namespace

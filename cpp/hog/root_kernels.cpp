@@ -1,6 +1,6 @@
 #include "hog/root_kernels.hpp"
 
-#include "hog/block.hpp"
+#include "hog/nodes.hpp"
 #include "image/shear_kernels.hpp"
 #include "platform/shorts.hpp"
 
@@ -216,7 +216,7 @@ class Surroundings {
 // kRootUnit times a square root that is exact at powers of 4, and straight between powers of 2.
 // It is up to 6% too large. The steps learn from it as well as from the true root.
 SHAPEFIT_INLINE BinInts root(BinFloats values) {
-  constexpr int kBias = (127 + 2 * kRootBits) << 22;
+  constexpr int kBias = (127U + 2 * kRootBits) << 22U;
   return __builtin_convertvector(lanes_of<float>((lanes_of<int>(values) >> 1) + kBias), BinInts);
 }
 

@@ -16,8 +16,8 @@ constexpr int kRootBlockLength = kRootCells * kRootCells * kRootBins;
 
 // A block's values are whole numbers in this unit. Its length is about 1 at most, so its product
 // with any weights of 16 bits fits in 32.
-constexpr int kRootBits = 12;
-constexpr float kRootUnit = 1 << kRootBits;
+constexpr unsigned kRootBits = 12;
+constexpr float kRootUnit = 1U << kRootBits;
 using RootBlocks = const std::int16_t*;  // one after another
 
 // Node (x, y) holds the votes left of column x * pitch and above row y * pitch. The nodes at the

@@ -10,7 +10,7 @@ namespace {
 using std::ptrdiff_t;
 
 // ITU-R BT.601, in parts of kWhite.
-constexpr int kWhite = 1 << 15;
+constexpr int kWhite = 32768;
 constexpr int kLuma[] = {9798, 19235, 3735};
 
 // A region's rows are too short for the processor to foresee them.

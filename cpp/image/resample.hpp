@@ -31,7 +31,7 @@ struct Reduced {
 
 // The luma of the part of the image that a frame of width x height pixels covers, averaged down to
 // about the frame's scale. The work follows the frame's size, whatever the image's. A `rough`
-// reduction reads 4 pixels of a large square, not 9.
+// reduction reads 4 pixels of a square of 8 or more, not 9.
 Reduced reduce_for(const ImageView& image, const Similarity& image_from_frame, int width,
                    int height, bool rough, Buffer<float>& storage);
 

@@ -10,7 +10,8 @@
 namespace shapefit {
 namespace {
 
-// Beyond these steps, the whole source or the whole target is less than a pixel of the other.
+// Beyond these steps, the target is less than a pixel of the source, or the source's shorter side,
+// which alone can keep it from being reduced, is less than a pixel of the target.
 constexpr double kShortestStep = 1e-6;
 constexpr double kLongestStep = 4;
 constexpr double kFarthest = 1e7;
@@ -19,7 +20,7 @@ constexpr double kFarthest = 1e7;
 
 Levels make_levels(Buffer<std::uint16_t>& storage, int width, int height) {
   // With an odd number of cache lines in a row, a column does not evict itself.
-  const std::ptrdiff_t stride = (round_up(width, kLevelMargin) + 2 * kLevelMargin) | kLevelMargin;
+  const std::ptrdiff_t stride = round_up(width + kLevelMargin, 2 * kLevelMargin) + kLevelMargin;
   return {storage.reserve(stride * round_up(height, kLevelMargin)) + kLevelMargin, width, height,
           stride};
 }
@@ -34,7 +35,7 @@ void sample_levels(const Plane& source, const ValueRange& range, const Lattice& 
   auto [origin, down, across] = lattice;
   const double square = std::norm(down);
   if (square < kShortestStep * kShortestStep || square > kLongestStep * kLongestStep) {
-    std::fill_n(target.data, target.height * target.stride, 0);
+    std::fill_n(target.data - kLevelMargin, target.height * target.stride, 0);
     return;
   }
   const auto& kernel = kernels<ShearKernels>();

@@ -19,7 +19,8 @@ struct Lattice {
   std::complex<double> next_row;
 };
 
-// Samples `source`, whose edge repeats, with `range` stretched from 0 to kTopLevel.
+// Samples `source`, whose edge repeats, with `range` stretched from 0 to kTopLevel. Steps that are
+// too long or too short to show anything give a blank target.
 void sample_levels(const Plane& source, const ValueRange& range, const Lattice& lattice,
                    const Levels& target);
 

@@ -40,12 +40,12 @@ class RowSampler {
     const auto source_row = [&](int64_t y) {
       return source_.data + clamp<int64_t>(y, 0, source_.height - 1) * source_.stride;
     };
-    const std::uint16_t* upper = source_row(y_ >> kFractionBits);
-    const std::uint16_t* lower = source_row((y_ >> kFractionBits) + 1);
+    const std::uint16_t* upper = source_row(whole(y_));
+    const std::uint16_t* lower = source_row(whole(y_) + 1);
     const Shorts across = fraction(x_);
     const Shorts down = fraction(y_);
     for (ptrdiff_t x = 0; x < width; x += kShortLanes) {
-      const auto at = clamp<int64_t>((x_ >> kFractionBits) + x, -kShortLanes, source_.width - 1);
+      const auto at = clamp<int64_t>(whole(x_) + x, -kShortLanes, source_.width - 1);
       const Shorts left = blend(load<Shorts>(upper + at), load<Shorts>(lower + at), down);
       const Shorts right = blend(load<Shorts>(upper + at + 1), load<Shorts>(lower + at + 1), down);
       store(row + x, blend(left, right, across));
@@ -55,14 +55,19 @@ class RowSampler {
   }
 
  private:
-  static constexpr int kFractionBits = 32;
+  static constexpr unsigned kFractionBits = 32;
 
   SHAPEFIT_INLINE static int64_t fixed(double value) {
-    return static_cast<int64_t>(value * (int64_t{1} << kFractionBits));
+    return static_cast<int64_t>(value * (1ULL << kFractionBits));
+  }
+
+  SHAPEFIT_INLINE static int64_t whole(int64_t position) {
+    return position >> kFractionBits;  // NOLINT(bugprone-signed-bitwise): GCC and Clang round down
   }
 
   SHAPEFIT_INLINE static Shorts fraction(int64_t position) {
-    return Shorts{} + static_cast<std::uint16_t>(position >> (kFractionBits - 15) & 0x7FFF);
+    return Shorts{} +
+           static_cast<std::uint16_t>(static_cast<std::uint32_t>(position) >> (kFractionBits - 15));
   }
 
   Levels source_;

@@ -24,7 +24,8 @@ struct ShearKernels {
   // target = gain (source - lowest), with the ends of each row repeated into its margins.
   void (*quantise)(const Plane& source, float lowest, float gain, const Levels& target);
 
-  // Samples bilinearly, repeating the source's edge. No position is beyond 2^30.
+  // Samples bilinearly, repeating the source's first and last row. To the sides it reads the
+  // margins, so they must be filled if it goes there. No position is beyond 2^30.
   void (*shear)(const Levels& source, const Shear& shear, const Levels& target);
 
   // The same, but writes pixel (i, j) at (j, i). `strip` is scratch for 8 rows of the result.

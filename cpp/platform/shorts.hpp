@@ -19,7 +19,6 @@ using BinShorts = std::uint16_t __attribute__((vector_size(sizeof(BinFloats))));
 
 // Shuffles are cheap within a group of 128 bits.
 using Group = std::uint16_t __attribute__((vector_size(16)));
-constexpr int kGroups = sizeof(Shorts) / sizeof(Group);
 
 // The same bits, as lanes of another type.
 template <class Element, class Vector>

@@ -20,8 +20,8 @@ def case(unseen):
     return unseen.images[0], unseen.boxes[0, 0], unseen.shapes[0]
 
 
-def test_unseen_figures_fit_as_the_validation_says(aligner, figures):
-    report = sf.evaluate(aligner, figures)
+def test_unseen_figures_fit_as_the_validation_says(aligner):
+    report = sf.evaluate(aligner, sf.walking_figures(300, seed=1))
     assert report.mean_error < 1.0
     assert 0.7 < report.mean_error / aligner.cross_validated_error < 1.2
     assert aligner.tolerance == pytest.approx(2 * aligner.info()["cross_validated_median"], 0.01)
@@ -65,6 +65,16 @@ def test_every_form_of_a_picture_gives_the_same_fit(aligner, case):
         fit = aligner.fit(form, box)
         assert abs(fit.points - expected.points).max() < 0.02
         assert fit.confidence == pytest.approx(expected.confidence, abs=0.01)
+
+
+@pytest.mark.parametrize("outlier", [65535, -1e9])
+def test_a_hot_pixel_does_not_hide_a_faint_object(aligner, case, outlier):
+    image, box, truth = case
+    faint = image @ LUMA / 4
+    faint[round(box[1]) + 5, round(box[0]) + 3] = outlier
+    fit = aligner.fit(faint, box)
+    assert error(fit, truth) < error(aligner.fit(image, box), truth) + 0.3
+    assert fit.confidence > 0.5
 
 
 def test_the_confidences_are_calibrated(aligner, figures):

@@ -102,7 +102,7 @@ class Score:
         float_array("cells", self.cells, count)
         float_array("betas", self.betas, count, "block length")
         float_array("thresholds", self.thresholds, count)
-        by_cell = {int(cell): np.flatnonzero(self.cells == cell) for cell in set(self.cells)}
+        by_cell = {cell: np.flatnonzero(self.cells == cell) for cell in set(self.cells.tolist())}
         return [
             _core.Classifiers(
                 cell, self.anchors[some].compile(), self.betas[some], self.thresholds[some]
