@@ -138,6 +138,7 @@ void multiply(float* inputs, const float* centres, const PackedRows& rows, float
   column = multiply_columns<Ints, 4>(inputs, unit, rows, column, result);
   column = multiply_columns<Ints, 3>(inputs, unit, rows, column, result);
   column = multiply_columns<Ints, 2>(inputs, unit, rows, column, result);
+  column = multiply_columns<Ints, 1>(inputs, unit, rows, column, result);
   multiply_columns<BinInts, 1>(inputs, unit, rows, column, result);
 }
 

@@ -135,24 +135,49 @@ void halve(const RootHistogram& source, const RootHistogram& target) {
   });
 }
 
-constexpr int kParts = kRootBins / kBinLanes;  // vectors for a cell, or for two nodes
-constexpr int kVectors = kRootBlockLength / kBinLanes;
+constexpr int kVectors = round_up(kRootBlockLength, kLanes) / kLanes;
 constexpr float kWhole = 4096;  // the sum of four bilinear weights
+
+// A square of four nodes is read as a group for each: upper left and right, then lower left and
+// right. With one group to a vector, its left and its right side are read apart.
+constexpr int kSides = kGroups == 1 ? 2 : 1;
+constexpr int kLines = kGroups == 4 ? 1 : 2;
+using Square = Shorts[kLines];
 
 template <int Start>
 struct Crossed {
   static constexpr int source(int lane, int) { return Start + lane + lane / 4 * 8 * (Start == 0); }
 };
 
-// Adds the blend of an upper and a lower cell. With two groups, they hold the left and the right.
-SHAPEFIT_INLINE void add_blend(const BinShorts (&cells)[2], BinShorts weights, BinInts* bins) {
-  const BinInts low = multiply_pairs(interleave<0, uint16_t>(cells[0], cells[1]), weights);
-  const BinInts high = multiply_pairs(interleave<1, uint16_t>(cells[0], cells[1]), weights);
-  if constexpr (kParts == 1) {
-    bins[0] += shuffle<Crossed<0>>(low, high) + shuffle<Crossed<4>>(low, high);
+// One side of two squares, with each upper bin next to the lower.
+template <int Side>
+struct SideOfSquares {
+  static constexpr int source(int lane, int lanes) {
+    const int bin = lane / 2;
+    return bin / kRootBins * lanes + (lane % 2 * 2 + Side) * kRootBins + bin % kRootBins;
+  }
+};
+
+// Adds the blend of a cell's square to its block. With four groups, two cells share a vector, and
+// the first of them waits in `held`.
+SHAPEFIT_INLINE void add_blend(int cell, const Square& square, Shorts& held,
+                               const Shorts (&weights)[2], Ints* block) {
+  if constexpr (kGroups == 4) {
+    const Shorts second = cell % 2 == 0 ? Shorts{} : square[0];
+    if (cell % 2 == 0) held = square[0];
+    block[cell / 2] = multiply_pairs(shuffle<SideOfSquares<0>>(held, second), weights[0]) +
+                      multiply_pairs(shuffle<SideOfSquares<1>>(held, second), weights[1]);
   } else {
-    bins[0] += low;
-    bins[1] += high;
+    const Shorts upper = square[0];
+    const Shorts lower = square[kLines - 1];
+    const Ints low = multiply_pairs(interleave<0, uint16_t>(upper, lower), weights[0]);
+    const Ints high = multiply_pairs(interleave<1, uint16_t>(upper, lower), weights[0]);
+    if constexpr (kGroups == 2) {
+      block[cell] = shuffle<Crossed<0>>(low, high) + shuffle<Crossed<4>>(low, high);
+    } else {
+      block[2 * ptrdiff_t{cell}] += low;
+      block[2 * cell + 1] += high;
+    }
   }
 }
 
@@ -179,28 +204,31 @@ class Surroundings {
     }
   }
 
-  // Equation 11 of the BDM paper. Neighbouring nodes are adjacent, so one load may take both.
-  SHAPEFIT_INLINE void add(const uint16_t* sums, int lane, BinInts (&block)[kVectors]) const {
+  // Equation 11 of the BDM paper.
+  SHAPEFIT_INLINE void add(const uint16_t* sums, int lane, Ints (&block)[kVectors]) const {
 #pragma GCC unroll 2
-    for (ptrdiff_t part = 0; part < kParts; ++part) {
-      const BinShorts weights =
-          lanes_of<uint16_t>(lane_numbers<BinFloats>() < 4 ? BinInts{} + weights_[part][lane]
-                                                           : BinInts{} + weights_[1][lane]);
-      BinShorts above[kRootCells][2] = {};
+    for (ptrdiff_t side = 0; side < kSides; ++side) {
+      const Ints own = Ints{} + weights_[side][lane];
+      const Ints right = Ints{} + weights_[1][lane];
+      const Shorts weights[] = {
+          lanes_of<uint16_t>(kGroups == 2 ? (lane_numbers<Floats>() < 4 ? own : right) : own),
+          lanes_of<uint16_t>(right)};
+      Square above[kRootCells] = {};
+      Shorts held{};
 #pragma GCC unroll 4
-      for (ptrdiff_t y = 0; y <= kRootCells; ++y) {
+      for (int y = 0; y <= kRootCells; ++y) {
 #pragma GCC unroll 3
-        for (ptrdiff_t x = 0; x < kRootCells; ++x) {
-          BinShorts cells[2];
+        for (int x = 0; x < kRootCells; ++x) {
+          Square square;
 #pragma GCC unroll 2
-          for (int line = 0; line < 2; ++line) {
-            const uint16_t* row = sums + rows_[y][lane] + line * stride_ + part * kRootBins;
-            const BinShorts strip = load<BinShorts>(row + columns_[x + 1][lane]) -
-                                    load<BinShorts>(row + columns_[x][lane]);
-            cells[line] = strip - above[x][line];
+          for (int line = 0; line < kLines; ++line) {
+            const uint16_t* row = sums + rows_[y][lane] + line * stride_ + side * kRootBins;
+            const Shorts strip = load_lines(row + columns_[x + 1][lane], stride_) -
+                                 load_lines(row + columns_[x][lane], stride_);
+            square[line] = strip - above[x][line];
             above[x][line] = strip;
           }
-          if (y > 0) add_blend(cells, weights, block + ((y - 1) * kRootCells + x) * kParts);
+          if (y > 0) add_blend((y - 1) * kRootCells + x, square, held, weights, block);
         }
       }
     }
@@ -215,9 +243,19 @@ class Surroundings {
 
 // kRootUnit times a square root that is exact at powers of 4, and straight between powers of 2.
 // It is up to 6% too large. The steps learn from it as well as from the true root.
-SHAPEFIT_INLINE BinInts root(BinFloats values) {
+SHAPEFIT_INLINE Ints root(Floats values) {
   constexpr int kBias = (127U + 2 * kRootBits) << 22U;
-  return __builtin_convertvector(lanes_of<float>((lanes_of<int>(values) >> 1) + kBias), BinInts);
+  return truncate(lanes_of<float>((lanes_of<int>(values) >> 1) + kBias));
+}
+
+// The bins are totalled as whole numbers first, so that every instruction set rounds alike.
+SHAPEFIT_INLINE float total_of(const Ints (&block)[kVectors]) {
+  Ints folded[kSides] = {};
+#pragma GCC unroll 18
+  for (int part = 0; part < kVectors; ++part) folded[part % kSides] += block[part];
+  BinFloats total = __builtin_convertvector(fold(folded[0]), BinFloats);
+  if constexpr (kSides == 2) total += __builtin_convertvector(fold(folded[kSides - 1]), BinFloats);
+  return sum(total);
 }
 
 // The sums of kLanes blocks are read first, and their roots taken later, so that no loop waits
@@ -231,20 +269,14 @@ void blocks(const RootHistogram& histogram, const RootCorners& corners, const Ro
     const Surroundings around(histogram, options.cell_nodes, load<Floats>(x + first),
                               load<Floats>(y + first));
     const int lanes = min(kLanes, count - first);
-    BinFloats values[kLanes][kVectors];
+    Floats values[kLanes][kVectors];
     float totals[kLanes] = {};
     for (int lane = 0; lane < lanes; ++lane, sums += histogram_step) {
-      BinInts block[kVectors] = {};
+      Ints block[kVectors] = {};
       around.add(sums, lane, block);
-      BinInts bins[kParts] = {};
 #pragma GCC unroll 18
-      for (int part = 0; part < kVectors; ++part) {
-        bins[part % kParts] += block[part];
-        values[lane][part] = __builtin_convertvector(block[part], BinFloats);
-      }
-      BinFloats total = __builtin_convertvector(bins[0], BinFloats);
-      if constexpr (kParts == 2) total += __builtin_convertvector(bins[1], BinFloats);
-      totals[lane] = sum(total);
+      for (int part = 0; part < kVectors; ++part) values[lane][part] = to_floats(block[part]);
+      totals[lane] = total_of(block);
     }
     const Floats factors = 1 / (load<Floats>(totals) + kWhole * options.floor);
     for (int lane = 0; lane < lanes; ++lane, roots += kRootBlockLength) {
@@ -253,7 +285,9 @@ void blocks(const RootHistogram& histogram, const RootCorners& corners, const Ro
       };
 #pragma GCC unroll 9
       for (int part = 0; part < kVectors; part += 2) {
-        store(roots + ptrdiff_t{part} * kBinLanes, narrow(root_of(part), root_of(part + 1)));
+        const Shorts some = narrow(root_of(part), root_of(part + 1));
+        const int room = min(kShortLanes, kRootBlockLength - part * kLanes);
+        __builtin_memcpy(roots + ptrdiff_t{part} * kLanes, &some, room * sizeof *roots);
       }
     }
   }

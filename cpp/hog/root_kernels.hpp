@@ -54,7 +54,7 @@ struct RootKernels {
   // its cells may be 4 nodes a side.
   void (*halve)(const RootHistogram& source, const RootHistogram& target);
 
-  // The sums are interpolated bilinearly. One cell beyond the last may be overwritten.
+  // The sums are interpolated bilinearly.
   void (*blocks)(const RootHistogram& histogram, const RootCorners& corners,
                  const RootOptions& options, std::int16_t* roots);
 };

@@ -19,6 +19,7 @@ using BinShorts = std::uint16_t __attribute__((vector_size(sizeof(BinFloats))));
 
 // Shuffles are cheap within a group of 128 bits.
 using Group = std::uint16_t __attribute__((vector_size(16)));
+constexpr int kGroups = sizeof(Shorts) / sizeof(Group);
 
 // The same bits, as lanes of another type.
 template <class Element, class Vector>
@@ -84,11 +85,11 @@ SHAPEFIT_INLINE Shorts share_of(Shorts values, Shorts shares) {
 }
 
 // The lanes of `first`, then of `second`, which must fit in 15 bits.
-SHAPEFIT_INLINE BinShorts narrow(BinInts first, BinInts second) {
-#if defined(__AVX2__)
+SHAPEFIT_INLINE Shorts narrow(Ints first, Ints second) {
+#if defined(__AVX2__) && !defined(__AVX512BW__)
   const __m256i mixed = _mm256_packs_epi32(lanes_of<long long>(first), lanes_of<long long>(second));
   return lanes_of<std::uint16_t>(_mm256_permute4x64_epi64(mixed, 0xD8));
-#elif defined(__x86_64__)
+#elif defined(__x86_64__) && !defined(__AVX2__)
   return lanes_of<std::uint16_t>(
       _mm_packs_epi32(lanes_of<long long>(first), lanes_of<long long>(second)));
 #else
@@ -102,6 +103,17 @@ SHAPEFIT_INLINE BinShorts load_repeated(const void* source) {
   return lanes_of<std::uint16_t>(_mm256_broadcastsi128_si256(load<__m128i>(source)));
 #else
   return load<BinShorts>(source);
+#endif
+}
+
+// Up to two groups at `first`, and two more `stride` numbers on if there is room.
+SHAPEFIT_INLINE Shorts load_lines(const std::uint16_t* first,
+                                  [[maybe_unused]] std::ptrdiff_t stride) {
+#if defined(__AVX512BW__)
+  return lanes_of<std::uint16_t>(_mm512_maskz_inserti64x4(
+      0xFF, _mm512_castsi256_si512(load<__m256i>(first)), load<__m256i>(first + stride), 1));
+#else
+  return load<Shorts>(first);
 #endif
 }
 
@@ -186,6 +198,14 @@ SHAPEFIT_INLINE Group group_of(Shorts values, int index) {
   const auto halves = reinterpret_cast<Groups>(values);
   return reinterpret_cast<Group>(
       VectorOf<std::uint64_t, sizeof(Group)>::Type{halves[2 * index], halves[2 * index + 1]});
+}
+
+// The sums of the lanes that lie a multiple of kBinLanes apart.
+SHAPEFIT_INLINE BinInts fold(Ints values) {
+  BinInts parts[kLanes / kBinLanes];
+  store(parts, values);
+  for (int part = 1; part < kLanes / kBinLanes; ++part) parts[0] += parts[part];
+  return parts[0];
 }
 
 // The nearest whole numbers, which must fit.
