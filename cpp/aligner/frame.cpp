@@ -26,10 +26,12 @@ std::ptrdiff_t size_of(const RootHistogram& histogram) {
   return (histogram.last_y + 3) * histogram.stride;
 }
 
-// The first of `count`, one after another.
+// The first of `count`, one after another. In each row, node 1 begins a cache line.
 RootHistogram make_histograms(Buffer<std::uint16_t>& storage, int last_x, int last_y, int count) {
-  RootHistogram first{nullptr, last_x, last_y, std::ptrdiff_t{last_x + 3 + kMaxLanes} * kRootBins};
-  first.sums = storage.reserve(count * size_of(first)) + first.stride + kRootBins;
+  constexpr std::ptrdiff_t kLine = std::ptrdiff_t{4} * kRootBins;
+  RootHistogram first{nullptr, last_x, last_y,
+                      std::ptrdiff_t{round_up(last_x, kMaxLanes)} * kRootBins + kLine};
+  first.sums = storage.reserve(count * size_of(first) + kLine) + first.stride + kLine - kRootBins;
   return first;
 }
 

@@ -37,21 +37,23 @@ SHAPEFIT_INLINE void add_weighted(const WeightPair* source, Vector values, Sums&
 void project(RootBlocks blocks, int count, int channels, const WeightPair* directions,
              const float* scales, float* products) {
   constexpr int kParts = kRootBins / kBinLanes;
+  constexpr int kCells = kGroups == 4 ? 2 : 1;  // in a vector
   for (int index = 0; index < count; ++index, blocks += kRootBlockLength) {
     for (int channel = 0; channel < channels; channel += kChannelGroup) {
-      BinInts upper[kParts] = {};
-      BinInts lower[kParts] = {};
-#pragma GCC unroll 3
-      for (int at = 0; at < kRootBlockLength; at += kRootBins) {
-        const BinShorts cell = load_repeated(blocks + at);
-        for (int part = 0; part < kParts; ++part, directions += 2 * ptrdiff_t{kBinLanes}) {
-          add_weighted(directions, cell, upper[part], lower[part]);
+      Ints upper[kParts] = {};
+      Ints lower[kParts] = {};
+#pragma GCC unroll 9
+      for (int at = 0; at < kRootBlockLength; at += kCells * kRootBins) {
+        const Shorts cells = load_doubled(blocks + at, at + kRootBins < kRootBlockLength);
+        for (ptrdiff_t part = 0; part < kParts; ++part) {
+          add_weighted(directions + 2 * at + part * kShortLanes, cells, upper[part], lower[part]);
         }
       }
+      directions += 2 * kRootBlockLength;
       BinFloats halves[kParts];
       for (int part = 0; part < kParts; ++part) {
-        halves[part] = add_pairs(__builtin_convertvector(upper[part], BinFloats),
-                                 __builtin_convertvector(lower[part], BinFloats));
+        halves[part] = add_pairs(__builtin_convertvector(fold(upper[part]), BinFloats),
+                                 __builtin_convertvector(fold(lower[part]), BinFloats));
       }
       Quad quads[2];
       __builtin_memcpy(quads, halves, sizeof quads);

@@ -63,15 +63,56 @@ SHAPEFIT_INLINE void vote(const Components& upper, const Components& lower, cons
   }
 }
 
-// Adds one node after another to the row of running sums below `above`.
+// Moves each group on by `Count` places, and zeros into the first ones.
+template <int Count>
+struct Later {
+  static constexpr int source(int lane, int lanes) {
+    return lane < 4 * Count ? lanes : lane - 4 * Count;
+  }
+};
+
+struct LastGroup {
+  static constexpr int source(int lane, int lanes) { return lanes - 4 + lane % 4; }
+};
+
+template <int First>
+struct EveryOtherGroup {
+  static constexpr int source(int lane, int) { return lane / 4 * 8 + 4 * First + lane % 4; }
+};
+
+template <class Pattern>
+SHAPEFIT_INLINE Shorts move_groups(Shorts first, Shorts second = Shorts{}) {
+  return lanes_of<uint16_t>(shuffle<Pattern>(lanes_of<int>(first), lanes_of<int>(second)));
+}
+
+// Writes the row of running sums below `above`, kLanes nodes at a time.
 struct RowWriter {
   const uint16_t* above;
   uint16_t* row;
-  Group running;
+  Shorts running;  // in every group
 
-  SHAPEFIT_INLINE void add(ptrdiff_t x, Group votes) {
-    running += votes;
-    store(row + (x + 1) * kRootBins, load<Group>(above + (x + 1) * kRootBins) + running);
+  // Group g of votes[k] is node 4 g + k.
+  SHAPEFIT_INLINE void add(Shorts (&votes)[4]) {
+    for (int node = 1; node < 4; ++node) votes[node] += votes[node - 1];
+    Shorts totals = votes[3];
+    if constexpr (kGroups > 1) totals += move_groups<Later<1>>(totals);
+    if constexpr (kGroups > 2) totals += move_groups<Later<2>>(totals);
+    const Shorts before = running + totals - votes[3];
+    running += move_groups<LastGroup>(totals);
+    for (Shorts& some : votes) some += before;
+#pragma GCC unroll 2
+    for (int done = 1; done < kGroups; done *= 2) {
+      const Shorts mixed[] = {move_groups<EveryOtherGroup<0>>(votes[0], votes[1]),
+                              move_groups<EveryOtherGroup<0>>(votes[2], votes[3]),
+                              move_groups<EveryOtherGroup<1>>(votes[0], votes[1]),
+                              move_groups<EveryOtherGroup<1>>(votes[2], votes[3])};
+      for (int part = 0; part < 4; ++part) votes[part] = mixed[part];
+    }
+    for (const Shorts some : votes) {
+      store(row, load<Shorts>(above) + some);
+      row += kShortLanes;
+      above += kShortLanes;
+    }
   }
 };
 
@@ -84,7 +125,7 @@ SHAPEFIT_INLINE void fill(const RootHistogram& histogram, const WriteRow& write_
     row += stride;
     store(row - kRootBins, Group{});
     store(row, Group{});
-    write_row(y, RowWriter{row - stride, row, {}});
+    write_row(y, RowWriter{row - stride + kRootBins, row + kRootBins, {}});
     uint16_t* last = row + ptrdiff_t{last_x} * kRootBins;
     store(last + kRootBins, load<Group>(last));
   }
@@ -107,10 +148,7 @@ std::int64_t integrate(const Levels& plane, int largest_cell, const RootHistogra
       const Shorts minus_ones = lanes_of<uint16_t>(left > 0);
       sums -= multiply_pairs(votes[0] + votes[1] + votes[2] + votes[3], minus_ones);
       transpose_groups<std::uint32_t>(votes);
-#pragma GCC unroll 16
-      for (int node = 0; node < kLanes; ++node) {
-        writer.add(x + node, group_of(votes[node % 4], node / 4));
-      }
+      writer.add(votes);
     }
     int sum = 0;
     for (int lane = 0; lane < kLanes; ++lane) sum += sums[lane];
@@ -126,10 +164,12 @@ void halve(const RootHistogram& source, const RootHistogram& target) {
   fill(target, [&](ptrdiff_t y, RowWriter writer) __attribute__((always_inline)) {
     const uint16_t* upper = sums + 2 * y * stride;
     Group left{};
+    Group running{};
     for (ptrdiff_t x = 0; x < nodes; ++x) {
       upper += 2 * ptrdiff_t{kRootBins};
       const Group right = load<Group>(upper + 2 * stride) - load<Group>(upper);
-      writer.add(x, (right - left + 4) >> 3U);
+      running += (right - left + 4) >> 3U;
+      store(writer.row + x * kRootBins, load<Group>(writer.above + x * kRootBins) + running);
       left = right;
     }
   });

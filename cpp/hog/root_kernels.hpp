@@ -21,7 +21,7 @@ constexpr float kRootUnit = 1U << kRootBits;
 using RootBlocks = const std::int16_t*;  // one after another
 
 // Node (x, y) holds the votes left of column x * pitch and above row y * pitch. The nodes at the
-// edge are repeated once beyond it, and each row has room for kMaxLanes more.
+// edge are repeated once beyond it, and each row has room to end at a multiple of kMaxLanes.
 struct RootHistogram {
   std::uint16_t* sums;  // at node (0, 0)
   int last_x;

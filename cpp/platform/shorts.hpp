@@ -15,7 +15,6 @@ namespace {
 
 constexpr int kShortLanes = 2 * kLanes;
 using Shorts = std::uint16_t __attribute__((vector_size(sizeof(Floats))));
-using BinShorts = std::uint16_t __attribute__((vector_size(sizeof(BinFloats))));
 
 // Shuffles are cheap within a group of 128 bits.
 using Group = std::uint16_t __attribute__((vector_size(16)));
@@ -97,12 +96,18 @@ SHAPEFIT_INLINE Shorts narrow(Ints first, Ints second) {
 #endif
 }
 
-// One group's worth at `source`, in each group.
-SHAPEFIT_INLINE BinShorts load_repeated(const void* source) {
-#if defined(__AVX2__)
+// The group at `source` twice, and if there is room, the next one twice, or zeros if there is none.
+SHAPEFIT_INLINE Shorts load_doubled(const void* source, [[maybe_unused]] bool has_next) {
+#if defined(__AVX512BW__)
+  if (!has_next) {
+    return lanes_of<std::uint16_t>(_mm512_maskz_broadcast_i32x4(0xFF, load<__m128i>(source)));
+  }
+  const __m512i both = _mm512_castsi256_si512(load<__m256i>(source));
+  return lanes_of<std::uint16_t>(_mm512_maskz_shuffle_i64x2(0xFF, both, both, 0x50));
+#elif defined(__AVX2__)
   return lanes_of<std::uint16_t>(_mm256_broadcastsi128_si256(load<__m128i>(source)));
 #else
-  return load<BinShorts>(source);
+  return load<Shorts>(source);
 #endif
 }
 
