@@ -159,19 +159,19 @@ struct FloatPairs {
   Floats right;
 };
 
+// The pairs for lanes `first` and `first` + 1 of each group of four.
+template <class Address, int... Pairs>
+SHAPEFIT_INLINE Floats load_half(const Address& address, int first,
+                                 std::integer_sequence<int, Pairs...>) {
+  return reinterpret_cast<Floats>(VectorOf<double, sizeof(Floats)>::Type{
+      load<double>(address(Pairs / 2 * 4 + Pairs % 2 + first))...});
+}
+
 // Reads two adjacent values at address(lane) in one load, which is faster than a gather.
 template <class Address>
 SHAPEFIT_INLINE FloatPairs load_pairs(const Address& address) {
-  using Pairs = double __attribute__((vector_size(sizeof(Floats))));
-  Pairs low{};
-  Pairs high{};
-  for (int pair = 0; pair < kLanes / 2; ++pair) {
-    const int lane = pair / 2 * 4 + pair % 2;
-    low[pair] = load<double>(address(lane));
-    high[pair] = load<double>(address(lane + 2));
-  }
-  const auto first = load<Floats>(&low);
-  const auto second = load<Floats>(&high);
+  const Floats first = load_half(address, 0, std::make_integer_sequence<int, kLanes / 2>{});
+  const Floats second = load_half(address, 2, std::make_integer_sequence<int, kLanes / 2>{});
   return {pick_in_fours<0, 2>(first, second), pick_in_fours<1, 3>(first, second)};
 }
 
