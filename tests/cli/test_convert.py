@@ -46,6 +46,7 @@ def test_a_written_dataset_reads_back(target, seed):
     rng = np.random.default_rng(seed)
     shapes = rng.uniform(0, 40, (3, 12, 2))
     shapes[rng.random((3, 12)) < 0.2] = np.nan
+    shapes[:, 5 * seed] = np.nan  # It keeps its place, though no object shows it.
     data = sf.Dataset(["a.png", "a.png", "b.png"], shapes, [(2, 3, 50, 30 + k) for k in range(3)])
     Path("elsewhere").mkdir()
     sf.write_dataset(f"elsewhere/{target}", data, format=None if "." in target else "pts")

@@ -143,3 +143,10 @@ def test_folders_tell_images_of_one_name_apart(tmp_path):
     assert boxes_from(text, tmp_path, images) == [[(0, 0, 1, 1)], [(0, 0, 2, 2)]]
     with pytest.raises(ValueError, match="could be"):
         boxes_from("image,x0,y0,x1,y1\na.png,0,0,2,2", tmp_path, images)
+
+
+def test_pts_files_do_not_hide_other_labels(folder):
+    (folder / "settings.json").write_text("{}")
+    sf.write_dataset(folder / "labels.tps", sf.read_dataset(folder))
+    with pytest.raises(ValueError, match=r"both \.pts files and labels\.tps"):
+        sf.read_dataset(folder)

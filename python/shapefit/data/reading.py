@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -104,6 +105,10 @@ def _read_folder(folder: Path) -> Annotations:
         for name, count in Counter(record.image for record in records).most_common(1):
             if count > 1:
                 raise ValueError(f"two .pts files label {name}")
+        if other := next(filter(_has_labels, files), None):
+            raise ValueError(
+                f"it has both .pts files and {other.name}; give that file, or move it away"
+            )
         return Annotations("pts", pts.VIEW, records, files=by_suffix[".pts"])
     if len(files) == 1:
         with at(files[0].name):
@@ -125,6 +130,15 @@ def _read_folder(folder: Path) -> Annotations:
         listed = ", ".join(file.name for file in files[:8])
         raise ValueError(f"it has several files of annotations; give one of them: {listed}")
     raise ValueError("it has no annotations: no .pts, .tps, .xml, .json or .csv file")
+
+
+def _has_labels(file: Path) -> bool:
+    """In another format than ``.pts``."""
+    with suppress(ValueError), at(file):
+        return file.suffix.lower() != ".pts" and any(
+            record.is_labelled for record in read_file(file).records
+        )
+    return False
 
 
 def _choose(annotations: Annotations, patterns: list[str]) -> None:

@@ -1,4 +1,4 @@
-"""The XML of dlib's imglab. dlib reads whole numbers alone, and passes over other attributes."""
+"""The XML of dlib's imglab. dlib reads whole numbers alone, and passes over what it does not know."""
 
 import math
 import re
@@ -38,12 +38,16 @@ def read(root: Element) -> Annotations:
                 with at(record.label):
                     record.size = as_size(image.get("width"), image.get("height"))
                     objects.append((record, _read_box(box, record)))
+    records = [record for record, _ in objects]
+    # A landmark that no object shows keeps its place.
+    declared = [one.attrib["name"] for one in root.iterfind("landmarks/landmark")]
+    objects.append((Record("", "landmarks"), [(name, (math.nan, math.nan)) for name in declared]))
     given = sorted({name for _, labels in objects for name, _ in labels})
     is_ranked = all(map(_RANK.match, given))
     names = place_labels(objects, given if is_ranked else ())
     if is_ranked and names:
         names = plain_names(_RANK.sub("", name) for name in names)
-    return Annotations("dlib", VIEW, [record for record, _ in objects], names)
+    return Annotations("dlib", VIEW, records, names)
 
 
 def _read_box(box: Element, record: Record) -> Labels:
@@ -64,12 +68,15 @@ def _position(part: Element) -> tuple[float, float]:
 
 def write(stream: TextIO, records: Iterable[Record], names: Names, landmarks: int) -> None:
     names = tuple(map(one_line, names_or_numbers(names, landmarks)))
-    stream.write('<?xml version="1.0" encoding="UTF-8"?>\n<dataset>\n<name/>\n<comment/>\n')
     if all(map(str.isdecimal, names)):
         names = tuple(name.zfill(max(map(len, names), default=0)) for name in names)
     if list(names) != sorted(names):  # dlib sorts parts as text
         names = tuple(f"{rank:0{len(str(landmarks))}}#{name}" for rank, name in enumerate(names))
-    stream.write("<images>\n")
+    stream.write('<?xml version="1.0" encoding="UTF-8"?>\n')
+    stream.write("<dataset>\n<name/>\n<comment/>\n")
+    declared = Element("landmarks")
+    declared.extend([Element("landmark", name=name) for name in names])
+    stream.write(tostring(declared, "unicode") + "\n<images>\n")
     for name, objects in groupby(records, lambda record: record.image or record.id):
         image = Element("image", file=one_line(name))
         for record in objects:
