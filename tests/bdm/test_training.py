@@ -91,7 +91,7 @@ def test_unusable_training_data_is_named(figures):
 
     refused(images[:2], shapes[:2], "at least 3 shapes, but has 2")
     refused(images, shapes[..., [1, 1]], "one line")
-    refused(images, shapes * 0, "shape 0 is degenerate")
+    refused(images, shapes * 0, "sample 0 is degenerate")
     refused(images, shapes + 500, "sample 0: .* outside the image")
     refused(images, shapes, "sample 0: the box .* outside its shape", figures.boxes[:5] * 8)
     refused(images, shapes / 160, "sample 0: .* too small")

@@ -1,3 +1,4 @@
+import base64
 import json
 import os
 import re
@@ -106,6 +107,16 @@ def test_the_page_is_self_contained_and_starts_with_the_least_confident(page, al
     assert 'id="curve"' not in page.read_text(encoding="utf-8")
 
 
+def test_a_hot_pixel_leaves_the_page_s_picture_visible(aligner_path, unseen):
+    pixels = unseen.images[0][..., 1].astype(np.uint16) + 1000
+    pixels[80, 56] = 65535
+    sf.write_image("deep.png", pixels)
+    run("fit", aligner_path, "deep.png", "--box", *unseen.boxes[0, 0], "--report", "page.html")
+    encoded = re.search(r"data:image/jpeg;base64,([^\"]+)", Path("page.html").read_text("utf-8"))
+    Path("card.jpg").write_bytes(base64.b64decode(encoded[1]))
+    assert np.median(sf.read_image("card.jpg")) > 50
+
+
 def test_a_browser_draws_the_page_and_keeps_names_as_text(page, tmp_path):
     browser = shutil.which("chromium") or shutil.which("google-chrome")
     if browser is None:
@@ -122,7 +133,11 @@ def test_a_browser_draws_the_page_and_keeps_names_as_text(page, tmp_path):
         f"--screenshot={tmp_path}/s.png",
     ]
     shown = subprocess.run(
-        [browser, *options, page.as_uri()], capture_output=True, text=True, timeout=120
+        [browser, *options, page.as_uri()],
+        capture_output=True,
+        text=True,
+        timeout=120,
+        env=os.environ | {"LD_PRELOAD": ""},  # A sanitizer's runtime would hang it.
     )
     assert shown.stdout.count("<circle") == 5 * 14
     assert ">&lt;img src=x onerror=alert(1)&gt;&amp;amp;.png</b>" in shown.stdout

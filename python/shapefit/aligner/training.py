@@ -23,7 +23,7 @@ from shapefit.aligner.workshop import Workshop, set_up
 from shapefit.data.dataset import Dataset, LabelWarning
 from shapefit.shape.hands import reflected_shapes
 from shapefit.shape.model import ShapeModel
-from shapefit.shape.procrustes import check_shapes, to_points
+from shapefit.shape.procrustes import to_points
 from shapefit.training.regions import read_regions
 from shapefit.training.shapes import prepare_shapes, require_shapes
 
@@ -47,7 +47,6 @@ def train(
     check_range("the number of landmarks", data.shapes.shape[1], 3, _MOST_LANDMARKS)
     rng = np.random.default_rng(seed)
     require_shapes(data)
-    check_shapes(data.shapes)
     flipped = reflected_shapes(data.shapes).astype(int)
     shapes = prepare_shapes(_one_handed(data, flipped), use_mirror=True)
     model = ShapeModel.train(shapes.examples, size=1)

@@ -138,7 +138,9 @@ def _crop(image: Image, scale: float, corner: Floats, width: int, height: int) -
     ]
     pixels = np.nan_to_num(np.stack(planes, axis=2), posinf=0, neginf=0)
     if image.dtype != np.uint8:
-        pixels = 255 * (pixels - pixels.min()) / max(float(np.ptp(pixels)), 1e-30)
+        dark, bright = np.percentile(pixels, [0.5, 99.5])  # so that hot pixels do not count
+        shares = (pixels - (dark + bright) / 2) / max(bright - dark, 1e-30)
+        pixels = 255 * np.clip(shares + 0.5, 0, 1)
     x, y = corner[0] + scale * np.arange(width), corner[1] + scale * np.arange(height)[:, None]
     inside = (x >= -0.5) & (y >= -0.5) & (x < image.shape[1] - 0.5) & (y < image.shape[0] - 0.5)
     return np.where(inside[..., None], pixels + 0.5, 34).astype(np.uint8)

@@ -3,6 +3,8 @@
 Points are complex numbers here, so that a similarity is ``turn * point + shift``.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -38,17 +40,19 @@ def poses(mean: Complexes, shapes: Complexes) -> tuple[Complexes, Complexes]:
     return turns, np.nanmean(shapes, axis=-1, keepdims=True) - turns * centres
 
 
-def check_shapes(shapes: Floats) -> None:
+def check_shapes(shapes: Floats, label: Callable[[int], str] = "shape {}".format) -> None:
     """Reject training shapes from which no mean can be learned."""
     known = ~np.isnan(to_complex(shapes))
     if len(shapes) < 2:
         raise ValueError(f"aligning shapes needs at least 2 of them, but there are {len(shapes)}")
     for index in np.flatnonzero(known.sum(axis=1) < 3):
-        raise ValueError(f"shape {index} has {known[index].sum()} known landmarks, but needs 3")
+        raise ValueError(
+            f"{label(int(index))} has {known[index].sum()} known landmarks, but needs 3"
+        )
     for index in np.flatnonzero(~known.any(axis=0)):
         raise ValueError(f"landmark {index} is missing from every shape")
     for index in np.flatnonzero(diagonal(shapes) <= 1e-9 * np.nanmax(abs(shapes), axis=(1, 2))):
-        raise ValueError(f"shape {index} is degenerate: all its landmarks coincide")
+        raise ValueError(f"{label(int(index))} is degenerate: all its landmarks coincide")
 
 
 def procrustes(shapes: ArrayLike) -> tuple[Floats, Floats]:

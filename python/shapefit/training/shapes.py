@@ -7,7 +7,7 @@ import numpy as np
 from shapefit._types import Floats
 from shapefit.data.dataset import Dataset
 from shapefit.shape.model import ShapeModel
-from shapefit.shape.procrustes import extent, poses, to_complex, to_points
+from shapefit.shape.procrustes import check_shapes, extent, poses, to_complex, to_points
 
 MIN_SHAPES = 3
 
@@ -22,6 +22,7 @@ class TrainingShapes:
 def require_shapes(data: Dataset) -> None:
     if len(data) < MIN_SHAPES:
         raise ValueError(f"training needs at least {MIN_SHAPES} shapes, but has {len(data)}")
+    check_shapes(data.shapes, data.label)
 
 
 def prepare_shapes(data: Dataset, use_mirror: bool) -> TrainingShapes:
