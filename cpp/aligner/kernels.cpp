@@ -44,6 +44,7 @@ void project(RootBlocks blocks, int count, int channels, const WeightPair* direc
       Ints lower[kParts] = {};
 #pragma GCC unroll 9
       for (int at = 0; at < kRootBlockLength; at += kCells * kRootBins) {
+        // With no next cell, the spare weights beyond the last meet zeros.
         const Shorts cells = load_doubled(blocks + at, at + kRootBins < kRootBlockLength);
         for (ptrdiff_t part = 0; part < kParts; ++part) {
           add_weighted(directions + 2 * at + part * kShortLanes, cells, upper[part], lower[part]);

@@ -17,6 +17,7 @@ constexpr float kPenalty = 0.6F;
 constexpr float kFirstPenalty = 0.15F;  // while the velocity is unknown
 constexpr double kLongestJump = 0.15;   // from the patch's place to the fit's
 constexpr double kLargestGrowth = 0.25;
+constexpr double kSamePlace = 0.12;  // for each side of two boxes
 
 // What a fit needs, to count as the object. A sure one needs no likeness while it is followed.
 struct Bar {
@@ -31,6 +32,7 @@ constexpr Bar kAnywhere{0.95F, 0.85F};
 constexpr float kSure = 0.99F;
 constexpr float kCarryingLikeness = 0.75F;  // with this, the patch alone may move the shape
 constexpr int kMostCarried = 15;
+constexpr int kMostShared = 8;
 constexpr int kHiddenFrames = 3;  // an object is hidden for this long, and then lost
 constexpr int kLongLost = 8;
 constexpr int kSweepEvery = 3;  // frames, at first
@@ -48,6 +50,15 @@ bool lies_in(const std::vector<Box>& boxes, Point point) {
   return std::any_of(boxes.begin(), boxes.end(), [&](const Box& box) {
     return box[0] <= point.real() && point.real() <= box[2] && box[1] <= point.imag() &&
            point.imag() <= box[3];
+  });
+}
+
+// Whether one of the boxes is all but the shape's own.
+bool coincides(const std::vector<Box>& boxes, const Shape& shape) {
+  const Box own = extent(shape);
+  const double reach = kSamePlace * std::abs(Point(own[2] - own[0], own[3] - own[1]));
+  return std::any_of(boxes.begin(), boxes.end(), [&](const Box& box) {
+    return (Eigen::Array4d(box.data()) - Eigen::Array4d(own.data())).abs().maxCoeff() < reach;
   });
 }
 
@@ -81,7 +92,7 @@ void Tracker::begin(const ImageView& image, const Shape& shape) {
   last_ = model_.follow(image, shape);
   last_.points = shape;
   velocity_ = 0;
-  steps_ = carried_ = lost_ = 0;
+  steps_ = carried_ = shared_ = lost_ = 0;
 }
 
 bool Tracker::recognises(const ImageView& image, const Shape& shape,
@@ -124,13 +135,18 @@ std::optional<Fit> Tracker::update(const ImageView& image, const std::vector<Box
   const bool is_alike = match.likeness > bar.likeness;
   const auto is_free = [&](const Fit& fit) { return !lies_in(taken, fit.points.mean()); };
 
+  // Of two trackers on one object, the one that knows it less well lets go, and coasts on.
+  bool yields = false;
   if (is_alike || lost_ == 0) {
     std::optional<Fit> fit = fit_at(image, is_alike ? match.centre : expected);
-    if (fit && fit->presence > (is_alike ? bar.presence : kSure) && (lost_ == 0 || is_free(*fit))) {
+    shared_ = fit && coincides(taken, fit->points) ? shared_ + 1 : 0;
+    yields = shared_ > (match.likeness > kAnywhere.likeness ? kMostShared : 0);
+    if (fit && fit->presence > (is_alike ? bar.presence : kSure) &&
+        (lost_ == 0 ? !yields : is_free(*fit))) {
       return accept(image, *std::move(fit), expected);
     }
   }
-  if (lost_ == 0 && match.likeness > kCarryingLikeness && ++carried_ <= kMostCarried) {
+  if (lost_ == 0 && !yields && match.likeness > kCarryingLikeness && ++carried_ <= kMostCarried) {
     last_.points.array() += match.centre - pose_.shift;
     last_.confidence /= 2;
     last_.point_confidence /= 2;

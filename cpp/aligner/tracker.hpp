@@ -18,7 +18,7 @@ class Tracker {
   // Takes up the object that has this shape.
   void begin(const ImageView& image, const Shape& shape);
 
-  // The fit in the next frame, unless the object is lost. A lost object is not sought in `taken`.
+  // The fit in the next frame, unless the object is lost. `taken` are other objects.
   std::optional<Fit> update(const ImageView& image, const std::vector<Box>& taken);
 
   // Whether a shape that a search has found shows this object.
@@ -39,6 +39,7 @@ class Tracker {
   Fit last_;  // smoothed; empty before the first frame
   int steps_ = 0;
   int carried_ = 0;  // frames since the last one in which the model saw the object
+  int shared_ = 0;   // frames in a row in which another tracker had the same object
   int lost_ = 0;
 };
 

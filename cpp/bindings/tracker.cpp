@@ -32,6 +32,13 @@ class LockedTracker {
   std::mutex mutex_;
 };
 
+std::vector<Box> extents(const std::vector<py::object>& shapes) {
+  std::vector<Box> boxes;
+  boxes.reserve(shapes.size());
+  for (const py::object& shape : shapes) boxes.push_back(extent(as_shape(shape, "another fit")));
+  return boxes;
+}
+
 void begin(LockedTracker& self, const py::object& image, const py::object& points) {
   const HeldImage held = as_image(image);
   const Shape shape = as_shape(points, "the start");
@@ -39,18 +46,19 @@ void begin(LockedTracker& self, const py::object& image, const py::object& point
 }
 
 bool recognises(LockedTracker& self, const py::object& image, const py::object& points,
-                const std::vector<Box>& taken) {
+                const std::vector<py::object>& others) {
   const HeldImage held = as_image(image);
   const Shape shape = as_shape(points, "the shape");
+  const std::vector<Box> taken = extents(others);
   return self.with_lock(
       [&](const aligner::Tracker& tracker) { return tracker.recognises(held.view, shape, taken); });
 }
 
 // Returns the points, score, iterations, confidence and point confidence.
-std::optional<std::tuple<Array, float, int, float, Array>> update(LockedTracker& self,
-                                                                  const py::object& image,
-                                                                  const std::vector<Box>& taken) {
+std::optional<std::tuple<Array, float, int, float, Array>> update(
+    LockedTracker& self, const py::object& image, const std::vector<py::object>& others) {
   const HeldImage held = as_image(image);
+  const std::vector<Box> taken = extents(others);
   const std::optional<aligner::Fit> fit =
       self.with_lock([&](aligner::Tracker& tracker) { return tracker.update(held.view, taken); });
   if (!fit) return std::nullopt;
@@ -66,8 +74,8 @@ void bind_tracker(py::module_& module) {
   py::class_<LockedTracker>(module, "Tracker")
       .def(py::init<const aligner::Model&, double>(), "model"_a, "jitter"_a, py::keep_alive<1, 2>())
       .def("begin", begin, "image"_a, "points"_a)
-      .def("recognises", recognises, "image"_a, "points"_a, "taken"_a)
-      .def("update", update, "image"_a, "taken"_a);
+      .def("recognises", recognises, "image"_a, "points"_a, "others"_a)
+      .def("update", update, "image"_a, "others"_a);
 }
 
 }  // namespace shapefit

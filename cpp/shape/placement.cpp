@@ -13,6 +13,12 @@ constexpr double kLargestObject = 20;  // diagonals of the image
 
 }  // namespace
 
+Box extent(const Shape& shape) {
+  require(shape.size() > 0, "the shape has no landmarks");
+  return {shape.real().minCoeff(), shape.imag().minCoeff(), shape.real().maxCoeff(),
+          shape.imag().maxCoeff()};
+}
+
 void require_object_in_image(const char* what, const Box& box, const ImageView& image) {
   const auto check = [&](bool condition, const auto&... fault) {
     require(condition, what, " (", box[0], ", ", box[1], ", ", box[2], ", ", box[3], ") ",
@@ -53,10 +59,7 @@ Pose pose_of_shape(const Shape& mean, const Shape& shape, const ImageView& image
   require(shape.size() == mean.size(), "the shape has ", shape.size(),
           " landmarks, but the model has ", mean.size());
   require(shape.allFinite(), "the shape has coordinates that are not finite");
-  require_object_in_image("the shape's extent",
-                          {shape.real().minCoeff(), shape.imag().minCoeff(),
-                           shape.real().maxCoeff(), shape.imag().maxCoeff()},
-                          image);
+  require_object_in_image("the shape's extent", extent(shape), image);
   const Pose pose = closest_pose(mean, shape);
   const auto size = [](const Shape& of) { return (of.array() - of.mean()).matrix().norm(); };
   require(std::abs(pose.turn) * size(mean) > 1e-3 * size(shape),

@@ -33,6 +33,8 @@ Shape posed(const Eigen::MatrixBase<Points>& shape, const Pose& pose) {
   return pose.turn * shape.array().template cast<Point>() + pose.shift;
 }
 
+Box extent(const Shape& shape);
+
 // Rejects an object that is outside the image, tiny or vast. `what` names the box in the message.
 void require_object_in_image(const char* what, const Box& box, const ImageView& image);
 

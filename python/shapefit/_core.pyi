@@ -374,25 +374,10 @@ class Tracker:
     ) -> None: ...
     def begin(self, image: typing.Any, points: typing.Any) -> None: ...
     def recognises(
-        self,
-        image: typing.Any,
-        points: typing.Any,
-        taken: collections.abc.Sequence[
-            typing.Annotated[
-                collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex],
-                "FixedSize(4)",
-            ]
-        ],
+        self, image: typing.Any, points: typing.Any, others: collections.abc.Sequence[typing.Any]
     ) -> bool: ...
     def update(
-        self,
-        image: typing.Any,
-        taken: collections.abc.Sequence[
-            typing.Annotated[
-                collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex],
-                "FixedSize(4)",
-            ]
-        ],
+        self, image: typing.Any, others: collections.abc.Sequence[typing.Any]
     ) -> (
         tuple[
             numpy.typing.NDArray[numpy.float64],

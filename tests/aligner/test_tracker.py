@@ -78,6 +78,15 @@ def test_a_boxed_object_is_not_replaced_by_another(aligner, unseen):
     assert not any(tracker.update(scene(unseen, {3: (300, 40)})).found for _ in range(20))
 
 
+def test_two_trackers_do_not_stay_on_one_object(aligner, unseen):
+    trackers = [aligner.tracker(box=unseen.boxes[0, 0] + shift) for shift in (0, 2)]
+    fits = [tracker.update(unseen.images[0]) for tracker in trackers]
+    for _ in range(15):
+        for index, tracker in enumerate(trackers):
+            fits[index] = tracker.update(unseen.images[0], others=[fits[1 - index]])
+    assert sorted(fit.found for fit in fits) == [False, True]
+
+
 def test_bad_input_is_named_and_the_track_goes_on(aligner, unseen):
     with pytest.raises(ValueError, match="not both"):
         aligner.tracker(unseen.boxes[0, 0], unseen.shapes[0])
@@ -114,6 +123,41 @@ def test_the_command_follows_several_objects(aligner_path, unseen, tmp_path, mon
     assert np.ptp(frames[-1], axis=2).max() > 100
     assert "--force" in run(*command, status=1).stderr
     assert "cannot read the video" in run("track", aligner_path, "boxes.csv", status=1).stderr
+
+
+def write_noise(path):
+    with av.open(path, "w") as container:
+        stream = container.add_stream("mpeg4", 10, width=112, height=160)
+        for pixels in np.random.default_rng(0).integers(256, size=(50, 160, 112), dtype=np.uint8):
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(pixels, format="gray")))
+        container.mux(stream.encode())
+
+
+@pytest.mark.parametrize("suffix", [".avi", ".mkv"])
+def test_a_video_that_is_cut_short_is_noticed(tmp_path, suffix):
+    def count():
+        with read_video(path, 1) as video:
+            return len(list(video.frames))
+
+    write_noise(path := tmp_path / f"in{suffix}")
+    assert count() == 50
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    with pytest.warns(UserWarning, match=r"states a length of 5\.0 s"):
+        assert 0 < count() < 40
+
+
+def test_a_damaged_video_leaves_the_finished_frames(aligner_path, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with write_video(path := Path("in.mp4"), 10) as add:
+        for pixels in np.random.default_rng(0).integers(256, size=(50, 160, 112, 3)):
+            add(pixels.astype(np.uint8))
+    data, size = bytearray(path.read_bytes()), path.stat().st_size
+    data[size // 2 : 3 * size // 4] = b"\xff" * (3 * size // 4 - size // 2)
+    path.write_bytes(data)
+    command = ["track", aligner_path, path, "--box", 30, 20, 80, 140, "-o", "out.csv"]
+    assert "cannot read the video" in run(*command, "--overlay", "out.webm", status=1).stderr
+    with read_video(Path("out.webm"), 1) as video:
+        assert 0 < len(list(video.frames)) == len(rows()) < 50
 
 
 def test_a_phone_s_video_is_turned_upright(tmp_path):

@@ -14,7 +14,7 @@ from shapefit._types import Floats, Image
 from shapefit.data.images import ImageSource, load_image
 from shapefit.filling import failed_fit
 from shapefit.results import Fit, NotFound
-from shapefit.shape.procrustes import diagonal, extent
+from shapefit.shape.procrustes import diagonal
 
 if TYPE_CHECKING:
     from shapefit.aligner.model import Aligner
@@ -48,10 +48,10 @@ class Tracker:
     def update(self, frame: ImageSource, others: Iterable[Fit] = ()) -> Fit:
         """The fit in the next frame. While the object is lost, ``found`` is False.
 
-        ``others`` are the latest fits of other trackers. A lost object is not taken for theirs.
+        ``others`` are the latest fits of other trackers. Their objects are not taken for this one.
         """
         frame = frame if type(frame) is np.ndarray else load_image(frame)
-        taken = [extent(other.points).tolist() for other in others if other.found]
+        taken = [other.points for other in others if other.found]
         if self._last is not None and (followed := self._follower.update(frame, taken)):
             points, score, iterations, confidence, of_points = followed
             fit = Fit(points, score, iterations, self._model.names, confidence, of_points)
@@ -63,7 +63,7 @@ class Tracker:
         self._wait = self._countdown = 2 if self._takes_any else _FIRST_WAIT
         return fit
 
-    def _sought(self, frame: Image, taken: list[list[float]]) -> Fit | None:
+    def _sought(self, frame: Image, taken: list[Floats]) -> Fit | None:
         if self._last is None and not self._takes_any:
             fit = self._model.fit(frame, self._box, self._start)
             return fit if fit.confidence else None  # It is 0 in a blank frame.

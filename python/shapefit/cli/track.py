@@ -3,8 +3,9 @@
 import colorsys
 import sys
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,7 +25,7 @@ from shapefit.data.formats.plain_csv import Columns
 from shapefit.data.formats.results_csv import BOX_COLUMNS, PointTable
 from shapefit.data.table import Numbers, find_table, from_cell, to_cell
 from shapefit.data.text import at, read_text
-from shapefit.data.video import read_video, write_video
+from shapefit.data.video import VideoFrame, read_video, write_video
 from shapefit.loading import load
 from shapefit.results import Fit
 
@@ -105,6 +106,7 @@ def track(
         if box and not (box[0] < box[2] and box[1] < box[3]):
             raise ValueError(f"object {name} has the box {box}, but needs x0 < x1 and y0 < y1")
 
+    damage: list[OSError] = []
     with ExitStack() as stack:
         source = stack.enter_context(read_video(video, thread_count(threads)))
         draw = overlay and stack.enter_context(write_video(overlay, source.rate))
@@ -116,7 +118,7 @@ def track(
         table = PointTable(stream, ("frame", "seconds", "id", *BOX_COLUMNS), names)
         is_stopped = stack.enter_context(gentle_stop())
         advance = stack.enter_context(progress_bar("Tracking", source.count, progress))
-        for number, frame in enumerate(source.frames):
+        for number, frame in enumerate(_until_damage(source.frames, damage)):
             fits = crowd.update(frame.grey())
             seconds = "" if frame.seconds is None else f"{frame.seconds:.3f}"
             for name, fit in fits.items():
@@ -138,8 +140,19 @@ def track(
         f"; {name} was lost in {count}" for name, count in crowd.lost.most_common(10)
     )
     click.echo(f"Wrote {output}: {summary}" if output else summary, err=not output)
+    if damage:
+        raise damage[0]
     if is_stopped() or crowd.waiting or crowd.has_failed:
         raise SystemExit(INTERRUPTED if is_stopped() else 1)
+
+
+def _until_damage(frames: Iterator[VideoFrame], damage: list[OSError]) -> Iterator[VideoFrame]:
+    """Puts a fault after the first frame aside, so that what is finished is kept."""
+    yield from islice(frames, 1)
+    try:
+        yield from frames
+    except OSError as error:
+        damage.append(error)
 
 
 class _Crowd:
@@ -163,9 +176,9 @@ class _Crowd:
             self._trackers[name] = self._model.tracker(box, smoothing=self._smoothing)
             self._last_seen[name], self.ranks[name] = self.frames, len(self.ranks)
         for name, tracker in list(self._trackers.items()):
-            last = self._fits.pop(name, None)
+            self._fits.pop(name, None)
             try:
-                fit = tracker.update(image, () if last and last.found else self._fits.values())
+                fit = tracker.update(image, self._fits.values())
             except ValueError as error:
                 click.echo(f"Object {name}, frame {self.frames}: {error}", err=True)
                 self.has_failed = True

@@ -1,5 +1,7 @@
 """Video files, through PyAV."""
 
+import math
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,6 +14,8 @@ import numpy as np
 from shapefit._extras import extra
 from shapefit._files import replacing
 from shapefit._types import Image
+
+_SPARE_SECONDS = 1
 
 
 @dataclass(frozen=True)
@@ -47,9 +51,18 @@ class Video:
 def read_video(path: Path, threads: int) -> Iterator[Video]:
     av = extra("av", "video")
 
-    def frames(container: Any) -> Iterator[VideoFrame]:
+    def frames(container: Any, rate: Fraction) -> Iterator[VideoFrame]:
+        stated, end = _stated_seconds(container), 0.0
         with _as_file_error(f"cannot read the video {path}"):
-            yield from map(VideoFrame, container.decode(video=0))
+            for frame in map(VideoFrame, container.decode(video=0)):
+                end = math.inf if frame.seconds is None else frame.seconds + 1 / rate
+                yield frame
+        if end < stated - _SPARE_SECONDS:
+            warnings.warn(
+                f"the video {path} ends at {end:.1f} s, but states a length of {stated:.1f} s; "
+                "it may be cut short",
+                stacklevel=1,
+            )
 
     with _as_file_error(f"cannot read the video {path}"):
         container = av.open(str(path.absolute()))  # so that no name is taken for a protocol
@@ -57,8 +70,20 @@ def read_video(path: Path, threads: int) -> Iterator[Video]:
         if not container.streams.video:
             raise OSError(f"cannot read the video {path}: it has no pictures")
         stream = container.streams.video[0]
-        stream.thread_type, stream.thread_count = "AUTO", threads
-        yield Video(frames(container), stream.frames or None, stream.guessed_rate or Fraction(25))
+        decoder = stream.codec_context
+        decoder.thread_type, decoder.thread_count = "AUTO", threads
+        rate = stream.guessed_rate or Fraction(25)
+        yield Video(frames(container, rate), stream.frames or None, rate)
+
+
+def _stated_seconds(container: Any) -> float:
+    """For the formats that end without an error where they are cut; otherwise 0."""
+    stream = container.streams.video[0]
+    if container.format.name == "avi":  # Its duration is scaled to the file's size.
+        return float(stream.frames * stream.time_base)
+    if "matroska" in container.format.name and len(container.streams) == 1:
+        return float((container.duration or 0) / extra("av", "video").time_base)
+    return 0.0
 
 
 @contextmanager
@@ -70,14 +95,17 @@ def write_video(path: Path, rate: Fraction) -> Iterator[Callable[[Image], None]]
         _as_file_error(f"cannot write the video {path}"),
         av.open(str(temporary), "w") as container,
     ):
-        codec = "libvpx-vp9" if path.suffix.lower() == ".webm" else "libx264"
-        stream = container.add_stream(codec, rate, {"preset": "veryfast", "deadline": "realtime"})
-        stream.pix_fmt = "yuv420p"
+        if path.suffix.lower() == ".webm":
+            stream = container.add_stream("libvpx-vp9", rate, {"deadline": "realtime"})
+        else:
+            stream = container.add_stream("libx264", rate, {"preset": "veryfast"})
+        encoder = stream.codec_context
+        encoder.pix_fmt = "yuv420p"
 
         def add(colours: Image) -> None:
             height, width = np.array(colours.shape[:2]) // 2 * 2  # as that pixel format needs
-            if not stream.codec_context.is_open:
-                stream.width, stream.height = width, height
+            if not encoder.is_open:
+                encoder.width, encoder.height = width, height
             pixels = np.ascontiguousarray(colours[:height, :width])
             container.mux(stream.encode(av.VideoFrame.from_ndarray(pixels, format="rgb24")))
 
