@@ -13,6 +13,8 @@ from shapefit.shape.procrustes import extent
 
 COPIES = 10
 SAMPLES = 20_000
+# Many photos show nobody, and an outline is easily seen in anything.
+LEAST_PRESENCE = 0.7
 
 _CANVAS = np.array([112, 168])
 _MASKS = "bodies/train-masks"

@@ -15,12 +15,15 @@ FOLDER = Path(__file__).parents[1] / "python/shapefit/models"
 _SIZES, _DIAGONAL = (80.0, 500.0), 500.0  # of objects in a picture of that diagonal
 
 
-def _for_any_picture(model: sf.Aligner) -> sf.Aligner:
+def _for_any_picture(model: sf.Aligner, least_presence: float) -> sf.Aligner:
     """A search follows the training pictures, in which every object has the same size."""
     finder = model._parts.finder
     wide = replace(finder.parts, smallest=_SIZES[0], largest=_SIZES[1], image_diagonal=_DIAGONAL)
     finder = replace(finder, parts=wide, usual_size=_DIAGONAL / 2)
-    return sf.Aligner(replace(model._parts, finder=finder), model.names)
+    cascade = model._parts.cascade
+    calibration = replace(cascade.calibration, least_presence=least_presence)
+    cascade = replace(cascade, calibration=calibration)
+    return sf.Aligner(replace(model._parts, cascade=cascade, finder=finder), model.names)
 
 
 @click.command(help=__doc__)
@@ -31,7 +34,7 @@ def main(names: tuple[str, ...], data: Path) -> None:
         recipe, path = RECIPES[name], FOLDER / f"{name}.shapefit"
         pictures = recipe.training_set(data, np.random.default_rng(0))
         model = sf.Aligner.train(pictures, settings=sf.AlignerSettings(samples=recipe.SAMPLES))
-        _for_any_picture(model).save(path)
+        _for_any_picture(model, recipe.LEAST_PRESENCE).save(path)
         print(f"{name}: {len(pictures)} pictures, {path.stat().st_size / 1e6:.2f} MB")
 
 

@@ -18,6 +18,7 @@ from shapefit.shape.procrustes import extent
 
 COPIES = 24
 SAMPLES = 14_000
+LEAST_PRESENCE = 0.5
 
 _CANVAS = np.array([208, 232])
 _EYE_DISTANCE = 38

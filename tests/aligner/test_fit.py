@@ -1,5 +1,6 @@
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -133,6 +134,23 @@ def test_a_search_of_nothing_says_so(aligner):
     with pytest.raises(sf.NotFound, match=r"under min_score, 5\.00"):
         aligner.fit(noise, min_score=5)
     assert aligner.fit(noise, min_score=-np.inf).confidence < 0.1
+
+
+def test_a_search_returns_nothing_under_the_bar_that_training_set(aligner, case):
+    cascade = aligner._parts.cascade
+    assert 0.5 < cascade.calibration.least_presence <= 0.9  # The clutter has limbs too.
+    strict = replace(cascade, calibration=replace(cascade.calibration, least_presence=1.01))
+    with pytest.raises(sf.NotFound, match=r"under 1\.01"):
+        sf.Aligner(replace(aligner._parts, cascade=strict), None).fit(case[0])
+
+
+def test_a_plain_wall_holds_no_object(aligner):
+    rng, (y, x) = np.random.default_rng(0), np.mgrid[:160, :160] / 160
+    walls = [
+        np.round(200 - 40 * np.hypot(x - left, y - top) + rng.normal(0, 1, x.shape))
+        for left, top in rng.random((6, 2))
+    ]
+    assert not aligner.fit_many(walls).found.any()
 
 
 @pytest.mark.parametrize("effort", [1, 3])

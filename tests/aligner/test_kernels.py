@@ -217,7 +217,7 @@ def test_the_score_is_the_mean_of_its_weak_classifiers():
 
 def test_the_probabilities_are_logistic_in_the_evidence():
     rng = np.random.default_rng(0)
-    weights = Calibration(*rng.normal(0, 0.5, (3, 8)), rng.normal(size=5), rng.normal(size=9), 1.0)
+    weights = Calibration(*rng.normal(0, 0.5, (3, 8)), rng.normal(size=5), rng.normal(size=9), 1, 0)
     model = replace(random_cascade(9, 5, 4, 16), calibration=weights).compile()
     done = model.fit_many([texture((90, 90))], [(20, 20, 70, 70)], True, 1, 1, with_signs=True)
     summary, signs = done.summaries[0], done.signs.reshape(9, 5)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from shapefit import _core
 from shapefit._types import Floats
 from shapefit.aligner.parts import SIGNS, SUMMARY, Calibration, Cascade, Validation
 from shapefit.aligner.samples import Samples
@@ -17,6 +18,7 @@ from shapefit.shape.procrustes import extent, to_points
 _MOST_TRIALS = 1500  # of each kind
 _MOST_POINTS = 60_000
 _RIDGE = 0.3
+_ASTRAY = 100  # an error at which a fit has left its object
 
 
 def calibrate(
@@ -25,25 +27,25 @@ def calibrate(
     """Takes the cascade of each fold. Also returns their fits from the training boxes."""
     count = min(shop.count // 3, _MOST_TRIALS)
 
-    def run(calibration: Calibration, samples: Samples, boxes: Floats) -> Trials:
-        models = [replace(cascade, calibration=calibration).compile() for cascade in cascades]
-        return run_trials(shop, models, samples, boxes, effort=1)
+    def compiled(calibration: Calibration) -> list[_core.AlignerModel]:
+        return [replace(cascade, calibration=calibration).compile() for cascade in cascades]
 
     # Presence steers a fit's second tries, so it is learned first, and the rest on whole fits.
     calibration = Calibration.certain(len(shop.mean))
-    trials = run(calibration, *_mixed_boxes(shop, count))
+    trials = run_trials(shop, compiled(calibration), *_mixed_boxes(shop, count), effort=1)
     usual = float(np.quantile(trials.errors, 0.2))
     found = trials.errors < max(FOUND_ERROR, 3 * usual)
     calibration = replace(calibration, presence_weights=_logistic_fit(trials.summaries, found))
 
+    models = compiled(calibration)
     some = shop.rng.permutation(len(shop.boxed))[: 4 * _MOST_TRIALS]
-    held_out = run(calibration, shop.boxed[some], shop.boxes[some])
+    held_out = run_trials(shop, models, shop.boxed[some], shop.boxes[some], effort=1)
     errors = held_out.errors
     sure = float(np.clip(np.quantile(held_out.presences, 0.15), 0.99, 0.9999))
     median = float(np.median(errors))
     tolerance = max(2 * median, 0.01) if tolerance is None else float(tolerance)
 
-    trials = run(calibration, *_mixed_boxes(shop, count))
+    trials = run_trials(shop, models, *_mixed_boxes(shop, count), effort=1)
     point_weights = _point_weights(trials, tolerance, shop.rng)
     calibration = replace(
         calibration,
@@ -52,8 +54,20 @@ def calibrate(
         sign_weights=point_weights[1],
         point_biases=point_weights[2],
         sure_presence=sure,
+        least_presence=_least_presence(shop, models, held_out.presences),
     )
     return calibration, Validation(float(errors.mean()), median, tolerance), held_out
+
+
+def _least_presence(shop: Workshop, models: Sequence[_core.AlignerModel], true: Floats) -> float:
+    """A search takes the best of many places, so it must beat the luckiest fits on clutter, as far
+    as the presences of ``true`` objects allow.
+    """
+    strays, starts = stray_starts(shop, min(shop.count, 2 * _MOST_TRIALS))
+    trials = run_trials(shop, models, strays, extent(to_points(starts)), effort=1)
+    astray = trials.presences[trials.errors > _ASTRAY]
+    least = min(np.quantile([0, *astray], 0.999), np.quantile(true, 0.01))
+    return float(np.clip(least, 0.5, 0.9))
 
 
 def _mixed_boxes(shop: Workshop, count: int) -> tuple[Samples, Floats]:

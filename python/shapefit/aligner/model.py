@@ -77,7 +77,7 @@ class Aligner(Model):
         effort : 2 reads finer detail and tries more rotations; 3 also averages two runs
         trace : keep the shape and the score after each step
         sizes, rotations, min_score : for a search, as in `LPSM.fit`. By default, the best object
-            is returned if it is more likely there than not.
+            is returned if it is more convincing than clutter was in training.
         """
         if type(effort) is not int or effort != 1:
             check_range("effort", effort, 1, _core.MAX_EFFORT)

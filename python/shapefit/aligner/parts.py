@@ -128,12 +128,13 @@ class Calibration:
     sign_weights: Floats  # (SIGNS,)
     point_biases: Floats  # (landmarks,)
     sure_presence: float  # most true objects reach this, so a search may stop there
+    least_presence: float  # clutter seldom reaches this, so a search returns nothing less
 
     @classmethod
     def certain(cls, landmarks: int) -> "Calibration":
         """Trusts every fit."""
         weights = np.eye(SUMMARY)[0] * 10
-        return cls(weights, weights, weights, np.zeros(SIGNS), np.zeros(landmarks), 1.0)
+        return cls(weights, weights, weights, np.zeros(SIGNS), np.zeros(landmarks), 1.0, 0.0)
 
 
 @dataclass(frozen=True, eq=False)

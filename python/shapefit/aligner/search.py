@@ -17,7 +17,6 @@ from shapefit.shape.procrustes import poses, to_complex, to_points
 
 _LIKELIEST, _MOST_TRIED = 2, 32  # of one sweep's places
 _PROGRAMS = 2
-_LEAST_PRESENCE = 0.5
 
 
 @dataclass(frozen=True)
@@ -40,6 +39,7 @@ class Search:
 
     def find(self, image: Image, scope: SearchRange) -> Floats:
         """The shape of the likeliest object, roughly fitted. Raises NotFound."""
+        calibration = self._parts.cascade.calibration
         best, presence, highest = None, 0.0, -np.inf
         least_score = -np.inf if scope.min_score is None else scope.min_score
         for starts in self._starts(image, scope):
@@ -49,14 +49,17 @@ class Search:
             highest = scores.max(initial=highest)
             if presences.max(initial=0) > presence:
                 best, presence = tried.points[presences.argmax()], presences.max()
-            if presence >= self._parts.cascade.calibration.sure_presence:
+            if presence >= calibration.sure_presence:
                 break
         if highest == -np.inf:
             raise NotFound("no object was found: the image is blank where it was searched")
-        if best is None or (scope.min_score is None and presence < _LEAST_PRESENCE):
+        if best is None or (scope.min_score is None and presence < calibration.least_presence):
             cause = f"the best score, {highest:.2f}, is under min_score, {least_score:.2f}"
             if best is not None:
-                cause = f"the likeliest place has a chance of {presence:.2f}"
+                cause = (
+                    f"the likeliest place has a chance of {presence:.2f}, "
+                    f"under {calibration.least_presence:.2f}"
+                )
             smallest, largest = scope.sizes_in(self._lpsm, image)
             raise NotFound(
                 f"no object was found: {cause}; "

@@ -9,9 +9,9 @@ from shapefit.training.frames import compact
 
 
 def decoys(sources: list[Image], count: int, side: int, rng: np.random.Generator) -> list[Image]:
-    """Grey squares: collages of small pieces of ``sources``, noise, drawn clutter, and mixtures."""
+    """Grey squares: collages of small pieces of ``sources``, noise, walls, clutter and mixtures."""
     drawn = [clutter(side, side, rng).mean(axis=2) for _ in range(max(1, count // 10))]
-    pieces: list[Image] = [*drawn, *(_noise(side, rng) for _ in drawn)]
+    pieces: list[Image] = [*drawn, *(make(side, rng) for make in (_noise, _wall) for _ in drawn)]
     pictures = pieces + [
         _collage(sources if number % 3 else pieces, side, rng)
         for number in range(count - len(pieces))
@@ -24,6 +24,13 @@ def _noise(side: int, rng: np.random.Generator) -> Floats:
     frequencies = np.hypot(np.fft.fftfreq(side)[:, None], np.fft.rfftfreq(side)) + 1 / side
     spectrum = np.fft.rfft2(rng.normal(size=(side, side))) / frequencies ** rng.uniform(0, 2)
     return np.fft.irfft2(spectrum, (side, side))
+
+
+def _wall(side: int, rng: np.random.Generator) -> Floats:
+    """Smooth shading with some grain. On it the steps hardly move, as on an aligned object."""
+    y, x = np.mgrid[:side, :side] / side - rng.uniform(-0.5, 1.5, (2, 1, 1))
+    shading = rng.uniform(-80, 80) * (x**2 + y**2)
+    return np.asarray(rng.normal(shading, rng.uniform(0.2, 2))).round()
 
 
 def _collage(sources: list[Image], side: int, rng: np.random.Generator) -> Floats:
