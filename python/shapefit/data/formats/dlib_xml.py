@@ -1,4 +1,4 @@
-"""The XML of dlib's imglab. dlib reads whole numbers alone, and passes over what it does not know."""
+"""The XML of dlib's imglab. dlib reads whole numbers alone, and skips unknown entries."""
 
 import math
 import re
