@@ -18,7 +18,7 @@ using Shorts = std::uint16_t __attribute__((vector_size(sizeof(Floats))));
 
 // Shuffles are cheap within a group of 128 bits.
 using Group = std::uint16_t __attribute__((vector_size(16)));
-constexpr int kGroups = sizeof(Shorts) / sizeof(Group);
+constexpr int kGroups = kLanes / 4;
 
 // The same bits, as lanes of another type.
 template <class Element, class Vector>
