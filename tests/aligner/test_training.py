@@ -58,6 +58,15 @@ def test_three_shapes_on_a_line_in_one_group_are_enough():
     assert sf.evaluate(model, data[3:], search=True).mean_error < 1
 
 
+def test_an_object_that_was_seen_to_face_many_ways_may_face_any():
+    data = specimens(120, LOPSIDED, 1, turn=9)
+    is_seen = data.shapes[:, 0, 1] < data.shapes[..., 1].mean(axis=1)
+    model = train(data[np.flatnonzero(is_seen)], sf.AlignerSettings(samples=2000))
+    test = data[np.flatnonzero(~is_seen)]
+    errors = sf.evaluate(model, sf.Dataset(test.images, test.shapes, extent(test.shapes))).errors
+    assert np.mean(errors < 1) > 0.95
+
+
 def test_any_rotation_and_both_hands():
     data = specimens(110, LOPSIDED, 1, turn=9)
     left = np.arange(110) % 3 == 0

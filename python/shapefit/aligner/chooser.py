@@ -17,10 +17,8 @@ _TURN_SPREAD = 0.3  # radians; a neighbouring rotation is nearly right
 
 
 def _draw_choices(shop: Workshop, choices: int, count: int) -> Ints:
-    """Each style comes as often as in the training boxes, so that the ratings hold that prior."""
-    slots = np.repeat(
-        np.arange(choices), np.resize(shop.style_weights.repeat(shop.rotation_count), choices)
-    )
+    """Each comes as often as it is likely, so that the ratings hold that prior."""
+    slots = np.repeat(np.arange(choices), np.resize(shop.placement_weights, choices))
     return slots[shop.rng.integers(len(slots), size=(count, 1))]
 
 

@@ -15,7 +15,12 @@ from shapefit.aligner.samples import FOLDS, Samples, assign_folds, samples_of, u
 from shapefit.aligner.settings import AlignerSettings
 from shapefit.data.dataset import Dataset
 from shapefit.shape.model import ShapeModel
-from shapefit.shape.placement import box_styles, learn_placements, start_rotations
+from shapefit.shape.placement import (
+    box_styles,
+    learn_placements,
+    start_rotations,
+    with_unseen_rotations,
+)
 from shapefit.shape.procrustes import diagonal, poses, to_complex, to_points
 from shapefit.training.decoys import decoys
 from shapefit.training.regions import Regions
@@ -25,6 +30,7 @@ MOST_ANCHORS = 200
 _SAMPLES = (4000, 16_000)
 _SAMPLES_PER_SHAPE = 8
 _MOST_BLOCKS = 1_200_000  # at one step; this bounds the memory
+_SEEN_ODDS = 4  # of a rotation that training showed, against one that it did not
 _DECOYS, _DECOY_SIDE = 60, 260
 # How much worse a start may be than those from the training boxes, as standard deviations.
 _SHIFT_ERROR = 0.07  # of the object's width and height
@@ -42,7 +48,7 @@ class Workshop:
     backdrops: Samples  # wider views
     placements: Complexes  # each rotation, for one style of box after another
     rotation_count: int
-    style_weights: Ints  # in proportion to each style's columns of boxes
+    placement_weights: Ints  # how likely each is, by its style and rotation
     two_handed: bool
     rotation_error: float  # of a start from a box
     group_count: int
@@ -154,6 +160,7 @@ def set_up(
     objects = samples_of(near, 0, *labels) + plain[np.setdiff1d(np.arange(len(data)), bordered)]
 
     rotations, rotation_error = start_rotations(model.mean, shapes.hands[0])
+    rotations, seen = with_unseen_rotations(rotations)
     styles = box_styles(model.mean, shapes.hands[0], shapes.boxes)
     widths = np.array(list(map(len, styles)))
     placements = np.vstack(
@@ -183,7 +190,7 @@ def set_up(
         backdrops=backdrops,
         placements=placements,
         rotation_count=len(rotations),
-        style_weights=widths // widths.min(),
+        placement_weights=np.outer(widths // widths.min(), np.where(seen, _SEEN_ODDS, 1)).ravel(),
         two_handed=two_handed,
         # The chooser sometimes picks a neighbour of the right rotation.
         rotation_error=max(rotation_error, 0.22 * (len(rotations) > 1)),

@@ -1,6 +1,7 @@
 """Learns where the mean shape sits in a box, for each rotation that training shows."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from shapefit._types import Complexes, Floats
 from shapefit.shape.procrustes import diagonal, extent, poses, to_complex, to_points
@@ -25,6 +26,14 @@ def start_rotations(mean: Floats, shapes: Floats) -> tuple[Floats, float]:
     steps = np.concatenate([step + np.arange(run) for step, run in zip(earned, runs, strict=True)])
     misses = abs(np.angle(np.exp(1j * (angles[:, None] - steps * _STEP)))).min(axis=1)
     return steps * _STEP, float(np.sqrt(np.mean(np.minimum(misses, _STEP) ** 2)))
+
+
+def with_unseen_rotations(rotations: Floats) -> tuple[Floats, NDArray[np.bool_]]:
+    """An object that was seen to face half of all ways may face any. Also says which were seen."""
+    steps = np.round(rotations / _STEP).astype(int)
+    if 2 * len(steps) < _STEPS:
+        return rotations, np.ones(len(steps), bool)
+    return np.arange(_STEPS) * _STEP, np.isin(np.arange(_STEPS), steps % _STEPS)
 
 
 def learn_placements(mean: Floats, shapes: Floats, boxes: Floats, rotations: Floats) -> Complexes:
