@@ -87,6 +87,13 @@ def test_two_trackers_do_not_stay_on_one_object(aligner, unseen):
     assert sorted(fit.found for fit in fits) == [False, True]
 
 
+def test_a_tracker_does_not_yield_to_its_own_fit(aligner, unseen):
+    tracker, fits = aligner.tracker(box=unseen.boxes[0, 0]), []
+    for _ in range(15):
+        fits = [tracker.update(unseen.images[0], others=fits)]
+        assert fits[0].found
+
+
 def test_bad_input_is_named_and_the_track_goes_on(aligner, unseen):
     with pytest.raises(ValueError, match="not both"):
         aligner.tracker(unseen.boxes[0, 0], unseen.shapes[0])

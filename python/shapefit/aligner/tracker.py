@@ -48,10 +48,10 @@ class Tracker:
     def update(self, frame: ImageSource, others: Iterable[Fit] = ()) -> Fit:
         """The fit in the next frame. While the object is lost, ``found`` is False.
 
-        ``others`` are the latest fits of other trackers. Their objects are not taken for this one.
+        ``others`` are the latest fits of all trackers. Another's object is not taken for this one.
         """
         frame = frame if type(frame) is np.ndarray else load_image(frame)
-        taken = [other.points for other in others if other.found]
+        taken = [other.points for other in others if other.found and other.points is not self._last]
         if self._last is not None and (followed := self._follower.update(frame, taken)):
             points, score, iterations, confidence, of_points = followed
             fit = Fit(points, score, iterations, self._model.names, confidence, of_points)
