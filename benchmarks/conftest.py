@@ -5,7 +5,7 @@ import pytest
 
 import shapefit as sf
 from shapefit import _core
-from shapefit.loading import KINDS
+from shapefit.loading import KINDS, class_of
 
 _TIMINGS = pytest.StashKey[dict]()
 
@@ -22,7 +22,7 @@ def aligner(figures):
 
 @pytest.fixture(scope="session", params=KINDS)
 def model(request, figures, aligner):
-    return aligner if request.param == "aligner" else KINDS[request.param].train(figures[:60])
+    return aligner if request.param == "aligner" else class_of(request.param).train(figures[:60])
 
 
 @pytest.fixture(autouse=True)

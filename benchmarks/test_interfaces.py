@@ -16,7 +16,7 @@ from back_end import FORMS, canny_jobs, hog_jobs
 from measuring import grey
 from shapefit.data.reading import read_annotations
 from shapefit.data.video import write_video
-from shapefit.loading import KINDS
+from shapefit.loading import KINDS, class_of
 
 
 def in_turn(calls):
@@ -42,7 +42,7 @@ def with_landmarks(data, count):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_train(benchmark, figures, kind):
-    assert once(benchmark, KINDS[kind].train, figures[:40]).landmarks == 14
+    assert once(benchmark, class_of(kind).train, figures[:40]).landmarks == 14
 
 
 def test_fit(benchmark, model, figures):

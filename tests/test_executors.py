@@ -3,6 +3,7 @@ import pickle
 import signal
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import Future, ProcessPoolExecutor
 from multiprocessing import get_context
@@ -27,6 +28,29 @@ def assert_as_on_threads(model, files, boxes, executor):
     assert np.array_equal(fits.points, expected.points, equal_nan=True)
     assert fits.errors == expected.errors
     assert np.flatnonzero(~fits.found).tolist() == [3]
+
+
+@pytest.mark.parametrize("threads", [1, 2, 5])
+def test_files_keep_their_order_on_no_more_threads_than_given(threads, aligner, files, monkeypatch):
+    readers, read = set(), file_batch.read_pixels
+    expected = [aligner.fit(file, (20, 9, 90, 150)).points for file in files[:3]]
+    monkeypatch.setattr(
+        file_batch, "read_pixels", lambda path: readers.add(threading.get_ident()) or read(path)
+    )
+    jobs = [(files[number % 3], [(20, 9, 90, 150)]) for number in range(300)]
+    done = file_batch.fit_files(aligner, jobs, file_batch.Request(), threads)
+    assert np.array_equal([one.fits[0].points for one in done], expected * 100)
+    assert len(readers | {threading.get_ident()}) <= threads
+
+
+def test_a_stream_that_is_closed_reads_no_further(aligner, files, monkeypatch):
+    paths, read = [], file_batch.read_pixels
+    monkeypatch.setattr(file_batch, "read_pixels", lambda path: paths.append(path) or read(path))
+    jobs = [(files[0], [(20, 9, 90, 150)])] * 5000
+    done = file_batch.fit_files(aligner, jobs, file_batch.Request(), 2)
+    assert next(done).fits[0].found
+    done.close()
+    assert len(paths) < 100
 
 
 def test_processes_give_the_same_fits_in_order(aligner, model, files, unseen):

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import shapefit as sf
-from shapefit.loading import KINDS
+from shapefit.loading import KINDS, class_of
 
 
 def members(path):
@@ -150,4 +150,5 @@ def test_a_model_that_was_saved_earlier_fits_as_it_did(kind):
     saved = Path(__file__).with_name("saved")
     with np.load(saved / "inputs.npz") as inputs:
         points = sf.load(saved / f"{kind}.shapefit").fit_many(**inputs).points
+    assert class_of(kind).kind == kind
     assert abs(points - np.load(saved / f"{kind}.npy")).max() < 0.1

@@ -2,9 +2,9 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import ExitStack
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from pathlib import Path
@@ -22,8 +22,10 @@ if TYPE_CHECKING:
 
 # A file, and a box or start for each of its fits. None asks for a search.
 FileJob: TypeAlias = tuple[PathLike, Sequence[Any]]
+_Task: TypeAlias = Sequence[FileJob]
 
 _FILES_PER_TASK = 16
+_TASKS_PER_THREAD = 3
 _TASKS_IN_FLIGHT = 512  # on an executor, whose size we cannot ask
 
 
@@ -55,15 +57,43 @@ def fit_files(
     executor: Executor | None = None,
 ) -> Generator[FileFits, None, None]:
     """Each job's fits, in order. A worker holds one picture at a time."""
-    with ExitStack() as stack:
-        in_flight = 3 * threads if executor is None else _TASKS_IN_FLIGHT
-        executor = executor or stack.enter_context(ThreadPoolExecutor(threads))
-        submit, shipped = _shipment(model, executor, stack)
-        pending: deque[tuple[Sequence[FileJob], Any]] = deque()
-        stack.callback(lambda: [future.cancel() for _, future in pending])
-        tasks = _tasks(jobs, threads, absolute=not isinstance(executor, ThreadPoolExecutor))
+    if executor is None:
+        return _on_threads(model, _tasks(jobs, threads), request, threads)
+    if not isinstance(executor, ThreadPoolExecutor):
+        jobs = [(os.fspath(Path(path).absolute()), guesses) for path, guesses in jobs]
+    return _on_executor(model, _tasks(jobs, threads), request, executor)
+
+
+def _on_threads(
+    model: "Model", tasks: Iterator[_Task], request: Request, threads: int
+) -> Generator[FileFits, None, None]:
+    """The caller is one of them: a thread more would fight the others for the cores and the GIL."""
+    if threads == 1:
+        yield from (_fit_file(model, *job, request) for task in tasks for job in task)
+        return
+    pending: deque[tuple[_Task, Future[Any]]] = deque()
+    with ThreadPoolExecutor(threads - 1) as pool, _cancelling(pending):
         while True:
-            while len(pending) < in_flight and (task := next(tasks, None)):
+            while len(pending) < _TASKS_PER_THREAD * threads and (task := next(tasks, None)):
+                pending.append((task, pool.submit(_fit_task, model, task, request)))
+            if not pending:
+                return
+            for place in range(len(pending)):
+                task, future = pending[place]
+                if not pending[0][1].done() and future.cancel():
+                    pending[place] = task, (own := Future[Any]())
+                    own.set_result(_fit_task(model, task, request))
+            yield from pending.popleft()[1].result()
+
+
+def _on_executor(
+    model: "Model", tasks: Iterator[_Task], request: Request, executor: Executor
+) -> Generator[FileFits, None, None]:
+    pending: deque[tuple[_Task, Future[Any]]] = deque()
+    with ExitStack() as stack, _cancelling(pending):
+        submit, shipped = _shipment(model, executor, stack)
+        while True:
+            while len(pending) < _TASKS_IN_FLIGHT and (task := next(tasks, None)):
                 pending.append((task, submit(_fit_task, shipped, task, request)))
             if not pending:
                 return
@@ -76,6 +106,15 @@ def fit_files(
             else:
                 pending.popleft()
                 yield from fits
+
+
+@contextmanager
+def _cancelling(pending: Iterable[tuple[_Task, Future[Any]]]) -> Iterator[None]:
+    try:
+        yield
+    finally:
+        for _, future in pending:
+            future.cancel()
 
 
 def _shipment(model: "Model", executor: Any, stack: ExitStack) -> tuple[Callable[..., Any], Any]:
@@ -95,15 +134,12 @@ def _shipment(model: "Model", executor: Any, stack: ExitStack) -> tuple[Callable
     return executor.submit, _Parcel(type(model), path)
 
 
-def _tasks(jobs: Sequence[FileJob], threads: int, absolute: bool) -> Iterator[Sequence[FileJob]]:
+def _tasks(jobs: Sequence[FileJob], threads: int) -> Iterator[_Task]:
     """They shrink toward the end, so that the workers finish together."""
     first = 0
     while first < len(jobs):
         size = min(_FILES_PER_TASK, 1 + first // threads, 1 + (len(jobs) - first) // (4 * threads))
-        task = jobs[first : first + size]
-        yield (
-            [(os.fspath(Path(path).absolute()), rest) for path, rest in task] if absolute else task
-        )
+        yield jobs[first : first + size]
         first += size
 
 
@@ -119,9 +155,7 @@ def _opened(parcel: _Parcel) -> "Model | None":
         return parcel.kind(contents.parts(parcel.kind.parts_type), contents.names)
 
 
-def _fit_task(
-    shipped: "Model | _Parcel", task: Sequence[FileJob], request: Request
-) -> list[FileFits] | None:
+def _fit_task(shipped: "Model | _Parcel", task: _Task, request: Request) -> list[FileFits] | None:
     model = _opened(shipped) if isinstance(shipped, _Parcel) else shipped
     return None if model is None else [_fit_file(model, *job, request) for job in task]
 

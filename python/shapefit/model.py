@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from contextlib import suppress
+from pkgutil import resolve_name
 from typing import Any, ClassVar, Protocol, Self
 
 from numpy.typing import ArrayLike
@@ -27,6 +28,11 @@ class ModelParts(Protocol):
 
     @property
     def shape_model(self) -> ShapeModel: ...
+
+
+def deferred(name: str) -> Any:
+    """A static method whose module is imported at its first call. A fit needs no training code."""
+    return staticmethod(lambda *arguments: resolve_name(name)(*arguments))
 
 
 class Model(ABC):

@@ -145,6 +145,15 @@ def test_a_browser_draws_the_page_and_keeps_names_as_text(page, tmp_path):
     assert np.all(sf.read_image("s.png")[..., :3] == (0x35, 0xE0, 0xFF), axis=2).sum() > 100
 
 
+def test_the_current_folder_is_listed_in_natural_order(aligner_path, monkeypatch):
+    monkeypatch.chdir("data")
+    for name in ("10.PNG", ".hidden.png"):
+        shutil.copy("0.png", name)
+    Path("folder.png").mkdir()
+    run("fit", aligner_path, ".", "./2.png", "--box", 20, 9, 90, 150, "-o", "out.csv")
+    assert [row["image"] for row in rows()] == [*(f"{n}.png" for n in range(6)), "10.PNG"]
+
+
 def test_pictures_that_are_passed_over_are_named(aligner_path):
     Path("data/IMG_1.HEIC").touch()
     Path("data/site").mkdir()

@@ -77,6 +77,7 @@ def test_fitting_imports_no_heavy_library(saved):
     script = """
 import sys, numpy as np, shapefit as sf
 sf.load(sys.argv[1]).fit(np.eye(99), box=(9, 9, 50, 90))
-print(sorted({"scipy", "highspy", "matplotlib", "OpenImageIO", "click", "tqdm"} & set(sys.modules)))
+heavy = {"scipy", "highspy", "matplotlib", "OpenImageIO", "click", "tqdm", "shapefit.training"}
+print(sorted(heavy & set(sys.modules)))
 """
     assert python("-c", script, saved).stdout == "[]\n"

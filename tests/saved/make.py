@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 import shapefit as sf
-from shapefit.loading import KINDS
+from shapefit.loading import KINDS, class_of
 
 FOLDER = Path(__file__).parent
 SMALL = {
@@ -20,8 +20,8 @@ if __name__ == "__main__":
     if not (FOLDER / "inputs.npz").exists():
         images = np.array(data.images[20:])[..., 1]
         np.savez_compressed(FOLDER / "inputs.npz", images=images, boxes=data.boxes[20:, 0])
-    for kind, model_type in KINDS.items():
+    for kind in KINDS:
         if not (path := FOLDER / f"{kind}.shapefit").exists():
-            model_type.train(data[:20], settings=SMALL.get(kind)).save(path)
+            class_of(kind).train(data[:20], settings=SMALL.get(kind)).save(path)
             with np.load(FOLDER / "inputs.npz") as inputs:
                 np.save(path.with_suffix(".npy"), sf.load(path).fit_many(**inputs).points)

@@ -11,7 +11,6 @@ from numpy.typing import ArrayLike
 
 from shapefit import _core
 from shapefit._checks import check_range
-from shapefit.aligner import training
 from shapefit.aligner.parts import Parts
 from shapefit.aligner.search import Search
 from shapefit.aligner.settings import AlignerSettings
@@ -20,7 +19,7 @@ from shapefit.batch import fit_each
 from shapefit.data.images import ImageSource, is_path, load_image, read_pixels
 from shapefit.filling import blank_fits
 from shapefit.lpsm.search import SearchRange
-from shapefit.model import Model
+from shapefit.model import Model, deferred
 from shapefit.results import Fit, Fits
 
 
@@ -36,8 +35,8 @@ class Aligner(Model):
     searches = True
     gives_confidence = True
     _parts: Parts
-    _work_units = staticmethod(training.work_units)
-    _learn = staticmethod(training.train)
+    _work_units = deferred("shapefit.aligner.training:work_units")
+    _learn = deferred("shapefit.aligner.training:train")
 
     def __init__(self, parts: Parts, names: Iterable[str] | None) -> None:
         super().__init__(parts, names)

@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 
 from shapefit import _core
 from shapefit._types import Floats
-from shapefit.bdm import training
 from shapefit.bdm.parts import Parts
 from shapefit.bdm.settings import BDMSettings
 from shapefit.data.images import ImageSource, load_image
 from shapefit.local_model import LocalModel
+from shapefit.model import deferred
 
 
 class BDM(LocalModel):
@@ -31,8 +31,8 @@ class BDM(LocalModel):
     settings_type = BDMSettings
     _parts: Parts
     _compiled: _core.BdmModel
-    _work_units = staticmethod(training.work_units)
-    _learn = staticmethod(training.train)
+    _work_units = deferred("shapefit.bdm.training:work_units")
+    _learn = deferred("shapefit.bdm.training:train")
 
     def score(
         self, image: ImageSource, points: ArrayLike, offsets: ArrayLike | None = None

@@ -13,15 +13,15 @@ import numpy as np
 from shapefit._checks import thread_count
 from shapefit._extras import extra
 from shapefit._progress import progress_bar
+from shapefit._types import PathLike
 from shapefit.cli import fit_inputs, options
-from shapefit.cli.running import INTERRUPTED, gentle_stop
+from shapefit.cli.running import INTERRUPTED, gentle_stop, uncollected
 from shapefit.data.annotations import OUR_VIEW, Box, Record, View
 from shapefit.data.views import in_view
 from shapefit.data.writing import format_of, view_for, write_records, write_stream
 from shapefit.evaluation.review import DOUBTFUL, Review, is_doubtful
 from shapefit.file_batch import Request, fit_files
 from shapefit.loading import load
-from shapefit.lpsm.model import LPSM
 from shapefit.model import Model
 from shapefit.results import Fit
 
@@ -85,12 +85,17 @@ def fit(
     loaded = load(model)
     if (search or scope) and not loaded.searches:
         raise ValueError(f"{model} needs boxes; the options of a search are for an Aligner or LPSM")
-    files = fit_inputs.image_files(images, recursive)
-    tables = {} if box or search else fit_inputs.box_tables(files, boxes_file, not loaded.searches)
-    objects = fit_inputs.objects_in(files, tables, box, given=boxes_file is not None)
+    with uncollected():
+        files, required = fit_inputs.image_files(images, recursive), not loaded.searches
+        tables = {} if box or search else fit_inputs.box_tables(files, boxes_file, required)
+        objects = fit_inputs.objects_in(files, tables, box, given=boxes_file is not None)
+        jobs = [
+            (file, [record.boxes[0] if record.boxes else None for record in records])
+            for file, records in objects.items()
+        ]
     fit_inputs.add_scales(objects, scale, template)
     request = _request(loaded, options.effort_for(loaded, effort), scope, objects.values())
-    inputs = [model, *files, *tables, *filter(None, [template])]
+    inputs: list[PathLike] = [model, *files, *tables, *filter(None, [template])]
     options.check_outputs([page, None if kind == "pts" else output], force, inputs)
     if output and kind == "pts":
         options.check_annotation_output(output, kind, force, inputs)
@@ -102,10 +107,6 @@ def fit(
         client = scheduler and stack.enter_context(extra("distributed", "dask").Client(scheduler))
         is_stopped = stack.enter_context(gentle_stop())
         advance = stack.enter_context(progress_bar("Fitting", len(files), progress))
-        jobs = [
-            (file, [record.boxes[0] if record.boxes else None for record in records])
-            for file, records in objects.items()
-        ]
         done = fit_files(loaded, jobs, request, thread_count(threads), client or None)
         stack.enter_context(closing(done))
 
@@ -117,7 +118,7 @@ def fit(
                     if result.error:
                         click.echo(f"{click.format_filename(file)}: {result.error}", err=True)
                     if page:
-                        review.add(file, result)
+                        review.add(Path(file), result)
                     yield _filled(record, file, size, result, view)
                 advance()
                 if is_stopped():
@@ -145,7 +146,7 @@ def _request(
 ) -> Request:
     if scope:  # A bad range is refused once, not for each image.
         model.fit_many([], **scope)
-    if isinstance(model, LPSM):  # It searches within a box too.
+    if model.kind == "lpsm":  # It searches within a box too.
         return Request("box", settings | scope, settings | scope)
     if scope and all(records[0].boxes for records in objects):
         raise ValueError("every image has a box, so the options of a search need --search")
@@ -153,9 +154,9 @@ def _request(
 
 
 def _filled(
-    record: Record, file: Path, size: tuple[int, int] | None, result: Fit, view: View
+    record: Record, file: str, size: tuple[int, int] | None, result: Fit, view: View
 ) -> Record:
-    record.image, record.path, record.size, record.fit = str(file), file, size, result
+    record.image, record.path, record.size, record.fit = file, file, size, result
     record.points = np.rint(1000 * result.points) / 1000
     if view == OUR_VIEW:
         return record

@@ -2,11 +2,11 @@
 
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from shapefit.data.annotations import Box, Record
-from shapefit.data.images import list_images
+from shapefit.data.images import IMAGE_SUFFIXES
 from shapefit.data.labelled import read_boxes
 from shapefit.data.locating import match_images
 from shapefit.data.reading import read_file
@@ -16,46 +16,62 @@ from shapefit.data.text import at, natural_order
 _UNREADABLE = (".heic", ".heif", ".avif", ".gif", ".dng", ".cr2", ".cr3", ".nef", ".arw", ".dcm")
 
 
-def image_files(paths: Sequence[Path], recursive: bool) -> list[Path]:
-    files: list[Path] = []
+def image_files(paths: Sequence[Path], recursive: bool) -> list[str]:
+    """As strings, since making and comparing a Path takes nearly as long as a fit."""
+    files: list[str] = []
     for path in paths:
-        files += _images_in(path, recursive) if path.is_dir() else [path]
+        files += _images_in(path, recursive) if path.is_dir() else [str(path)]
     if not files:
         raise ValueError(f"there are no images in {', '.join(map(str, paths))}")
     return list(dict.fromkeys(files))
 
 
-def _images_in(folder: Path, recursive: bool) -> list[Path]:
+def _listing(folder: Path) -> tuple[list[str], list[Path]]:
+    """The names of its files, and the subfolders that can be read. Hidden ones are left out."""
+    with os.scandir(folder) as found:
+        entries = [entry for entry in found if entry.name[0] != "."]
+    inner = {entry.name for entry in entries if entry.is_dir(follow_symlinks=False)}
+    folders = (folder / name for name in sorted(inner, key=natural_order))
+    names = [entry.name for entry in entries if entry.name not in inner]
+    return names, [path for path in folders if os.access(path, os.R_OK)]
+
+
+def _ending_in(suffixes: Iterable[str], names: list[str]) -> list[str]:
+    endings = tuple(suffixes)
+    return sorted((name for name in names if name.lower().endswith(endings)), key=natural_order)
+
+
+def _images_in(folder: Path, recursive: bool) -> list[str]:
     """Says which pictures it passes over."""
-    _, subfolders, names = next(os.walk(folder), (None, [], []))
-    if others := [name for name in names if name.lower().endswith(_UNREADABLE)]:
+    names, inner = _listing(folder)
+    if others := _ending_in(_UNREADABLE, names):
         warnings.warn(
             f"{len(others)} files such as {folder / others[0]} were passed over; "
             "convert them to JPEG, PNG or TIFF",
             stacklevel=1,
         )
-    inner = [folder / name for name in sorted(subfolders, key=natural_order) if name[0] != "."]
-    inner = [path for path in inner if os.access(path, os.R_OK) and not path.is_symlink()]
+    prefix = "" if folder == Path() else os.path.join(folder, "")
+    files = [prefix + name for name in _ending_in(IMAGE_SUFFIXES, names)]
     if recursive:
-        return list_images(folder) + [file for path in inner for file in _images_in(path, True)]
-    if passed := next(filter(list_images, inner), None):
+        return files + [file for path in inner for file in _images_in(path, True)]
+    with_images = (path for path in inner if _ending_in(IMAGE_SUFFIXES, _listing(path)[0]))
+    if passed := next(with_images, None):
         warnings.warn(
             f"subfolders such as {passed} were passed over; see --recursive", stacklevel=1
         )
-    return list_images(folder)
+    return files
 
 
-def box_tables(files: list[Path], given: Path | None, required: bool) -> dict[Path, list[Path]]:
+def box_tables(files: list[str], given: Path | None, required: bool) -> dict[Path, list[str]]:
     """Each file of boxes, and the images that it serves."""
     if given:
         return {given: files}
-    by_folder: dict[tuple[str, ...], list[Path]] = {}
+    by_folder: dict[str, list[str]] = {}
     for file in files:
-        by_folder.setdefault(file.parts[:-1], []).append(file)
+        by_folder.setdefault(file[: file.rfind(os.sep) + 1], []).append(file)
     tables = {}
-    for images in by_folder.values():
-        folder = images[0].parent
-        if table := find_file(folder, BOXES):
+    for name, images in by_folder.items():
+        if table := find_file(folder := Path(name), BOXES):
             tables[table] = images
         elif required:
             raise ValueError(
@@ -65,27 +81,29 @@ def box_tables(files: list[Path], given: Path | None, required: bool) -> dict[Pa
 
 
 def objects_in(
-    files: list[Path], tables: dict[Path, list[Path]], box: Box | None, given: bool
-) -> dict[Path, list[Record]]:
+    files: list[str], tables: dict[Path, list[str]], box: Box | None, given: bool
+) -> dict[str, list[Record]]:
     """A record for each box of an image, or else one with no box."""
-    objects: dict[Path, list[Record]] = {}
+    objects: dict[str, list[Record]] = {}
     for table, images in tables.items():
         objects.update(zip(images, read_boxes(table, images, required=given), strict=True))
     return {file: objects.get(file) or [Record("", boxes=(box,) if box else ())] for file in files}
 
 
-def _is_another(folder: Path, name: str, file: Path) -> bool:
+def _is_another(folder: Path, name: str, file: str) -> bool:
     """Cameras reuse their file names, so a namesake in another folder is another photo."""
     path = folder / name.replace("\\", "/")
-    return path.parent != folder and os.path.isfile(path) and not path.samefile(file)  # noqa: PTH113
+    return path.parent != folder and os.path.isfile(path) and not path.samefile(file)
 
 
 def add_scales(
-    objects: dict[Path, list[Record]], scale: float | None, template: Path | None
+    objects: dict[str, list[Record]], scale: float | None, template: Path | None
 ) -> None:
     """An image that the template names takes its id and scale from there. The others take
     ``scale``, or else the template's only one.
     """
+    if scale is None and template is None:
+        return
     entries: list[list[Record]] = [[]] * len(objects)
     scales: set[float] = set()
     if template:
@@ -103,8 +121,8 @@ def add_scales(
         own = next((entry.scale for entry in named if entry.scale is not None), scale)
         if own is None and not named and len(scales) > 1:
             raise ValueError(
-                f"{template} has {len(scales)} different scales, and does not name {file.name}; "
-                "give --scale for such images"
+                f"{template} has {len(scales)} different scales, and does not name "
+                f"{Path(file).name}; give --scale for such images"
             )
         own = next(iter(scales), None) if own is None and not named else own
         for record in records:

@@ -13,6 +13,7 @@ import click
 from shapefit import _core
 from shapefit._checks import MAX_THREADS
 from shapefit._files import check_writable
+from shapefit._types import PathLike
 from shapefit.aligner.model import Aligner
 from shapefit.data.labelled import Reading
 from shapefit.data.sidecars import NAMES, OBJECTS
@@ -153,7 +154,7 @@ def effort_for(model: Model, effort: int | None) -> dict[str, Any]:
     return {} if effort is None else {"effort": effort}
 
 
-def check_output(output: Path, force: bool, inputs: Iterable[Path]) -> None:
+def check_output(output: Path, force: bool, inputs: Iterable[PathLike]) -> None:
     """Fail before the work, not after it."""
     check_writable(output)
     if not output.exists():
@@ -161,13 +162,15 @@ def check_output(output: Path, force: bool, inputs: Iterable[Path]) -> None:
     status = output.stat()
     for path in inputs:
         with suppress(OSError):
-            if os.path.samestat(status, path.stat()):
+            if os.path.samestat(status, os.stat(path)):
                 raise ValueError(f"{output} is one of the inputs; choose another output")
     if not force:
         raise ValueError(f"{output} exists; choose another output, or add --force to replace it")
 
 
-def check_outputs(outputs: Iterable[Path | None], force: bool, inputs: Collection[Path]) -> None:
+def check_outputs(
+    outputs: Iterable[Path | None], force: bool, inputs: Collection[PathLike]
+) -> None:
     given = [output for output in outputs if output is not None]
     if len({output.resolve() for output in given}) < len(given):
         raise ValueError(f"{given[0]} is given for two outputs")
@@ -175,7 +178,9 @@ def check_outputs(outputs: Iterable[Path | None], force: bool, inputs: Collectio
         check_output(output, force, inputs)
 
 
-def check_annotation_output(output: Path, kind: str, force: bool, inputs: Iterable[Path]) -> None:
+def check_annotation_output(
+    output: Path, kind: str, force: bool, inputs: Iterable[PathLike]
+) -> None:
     if not is_folder(output, kind):
         return check_output(output, force, inputs)
     if not output.exists():

@@ -1,11 +1,22 @@
 """What the commands that stream their results share."""
 
+import gc
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
 
 INTERRUPTED = 130  # the exit status
+
+
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """For making many lasting objects, which the garbage collector would visit again and again."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 @contextmanager

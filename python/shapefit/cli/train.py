@@ -11,7 +11,7 @@ from shapefit.aligner.settings import AlignerSettings
 from shapefit.cli import options
 from shapefit.data.labelled import Reading
 from shapefit.data.merging import updated
-from shapefit.loading import KINDS
+from shapefit.loading import KINDS, class_of
 
 
 @click.command()
@@ -51,7 +51,7 @@ def train(
 
     If several label one picture, the last counts.
     """
-    settings_type, settings = KINDS[method].settings_type, None
+    settings_type, settings = class_of(method).settings_type, None
     if preset == "paper":
         if not hasattr(settings_type, "paper"):
             raise click.UsageError("--preset paper needs --method bdm or --method lpsm")
@@ -64,7 +64,7 @@ def train(
     dataset = functools.reduce(updated, map(reading.dataset, sources))
     options.check_output(output, force, (path for source in sources for path in source.inputs))
     began = time.perf_counter()
-    model = KINDS[method].train(dataset, seed, threads, settings=settings, progress=progress)
+    model = class_of(method).train(dataset, seed, threads, settings=settings, progress=progress)
     model.save(output)
     click.echo(
         f"Trained on {len(dataset)} shapes of {model.landmarks} landmarks "

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from shapefit._types import Floats
+from shapefit._types import Floats, PathLike
 from shapefit.data.dataset import MAX_LANDMARKS
 from shapefit.data.text import folded, natural_order, number
 from shapefit.results import Fit
@@ -48,7 +48,7 @@ class Record:
     comment: str = ""
     scale: float | None = None
     size: tuple[int, int] | None = None  # the picture's width and height
-    path: Path | None = None  # of the picture, once it is found
+    path: PathLike | None = None  # of the picture, once it is found
     fit: Fit | None = None  # if the points are a result
 
     def __post_init__(self) -> None:
@@ -82,7 +82,7 @@ class Annotations:
         return max((len(record.points) for record in self.records), default=0)
 
     @property
-    def inputs(self) -> list[Path]:
+    def inputs(self) -> list[PathLike]:
         """Those files and the pictures."""
         return [*self.files, *(record.path for record in self.records if record.path)]
 

@@ -14,7 +14,6 @@ from numpy.typing import ArrayLike
 from shapefit import _core
 from shapefit._files import replacing
 from shapefit._types import Floats, Image, PathLike
-from shapefit.data.text import natural_order
 
 ImageSource: TypeAlias = ArrayLike | PathLike
 
@@ -105,7 +104,7 @@ def _library() -> Any:
 def _opened(path: PathLike) -> Iterator[Any]:
     oiio = _library()
     name = os.fspath(path)
-    if not os.path.isfile(name):  # noqa: PTH113
+    if not os.path.isfile(name):
         raise FileNotFoundError(f"cannot read the image {path}: there is no such file")
     if re.search("[\ud800-\udfff]", name):
         raise OSError(f"cannot read the image {name!a}: its name is not UTF-8; rename it")
@@ -149,11 +148,3 @@ def load_image(source: ImageSource) -> Image:
     if is_path(source):
         source = read_pixels(source)
     return _core.checked_image(source)
-
-
-def list_images(folder: Path) -> list[Path]:
-    """The image files in a folder, hidden ones aside, with 2.png before 10.png."""
-    suffixes = tuple(IMAGE_SUFFIXES)
-    names = os.listdir(folder)  # noqa: PTH208
-    images = (name for name in names if name.lower().endswith(suffixes) and name[0] != ".")
-    return [folder / name for name in sorted(images, key=natural_order)]

@@ -138,7 +138,7 @@ def read_dataset(
         raise
 
 
-def read_boxes(path: Path, images: Sequence[Path], required: bool = True) -> list[list[Record]]:
+def read_boxes(path: Path, images: Sequence[PathLike], required: bool = True) -> list[list[Record]]:
     """Each image's records that have a box, in our view. Those of other images are passed over."""
     with at(path):
         annotations = read_file(path)
@@ -149,7 +149,7 @@ def read_boxes(path: Path, images: Sequence[Path], required: bool = True) -> lis
             )
         matches = match_images(boxed, images)
         if required and not any(matches):
-            raise ValueError(f"it names none of the images, such as {images[0].name}")
+            raise ValueError(f"it names none of the images, such as {Path(images[0]).name}")
         view = View(annotations.view.y_axis or "down", annotations.view.upright)
         if view == OUR_VIEW:
             return matches

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from shapefit._types import PathLike
 from shapefit.data.annotations import Annotations, Record
 from shapefit.data.images import IMAGE_SUFFIXES
 from shapefit.data.text import folded
@@ -57,7 +58,7 @@ def locate_images(annotations: Annotations, images: Path | None) -> None:
     for record in annotations.records:
         name = record.image or record.id
         parts = _parts(name)[-_MOST_FOLDERS:]
-        if images is None and name.startswith("/") and os.path.isfile(name):  # noqa: PTH113
+        if images is None and name.startswith("/") and os.path.isfile(name):
             record.path = Path(name)
             continue
         tails = ([*base, *parts[first:]] for first in range(len(parts)) for base in bases)
@@ -73,13 +74,13 @@ def locate_images(annotations: Annotations, images: Path | None) -> None:
     depths = {len(parts) for path, parts in owners.items() if _likeness(parts, path.parts) > 1}
     for record in annotations.records:
         parts = _parts(record.image)
-        if record.path and len(parts) in depths and _differ(parts, record.path.parts):
+        if record.path and len(parts) in depths and _differ(parts, Path(record.path).parts):
             record.path = None
 
 
 def _parts(name: str) -> tuple[str, ...]:
     """Of a path from any system."""
-    return tuple(part for part in name.replace("\\", "/").split("/") if part not in ("", "."))
+    return tuple([part for part in name.replace("\\", "/").split("/") if part not in ("", ".")])
 
 
 def _differ(first: Sequence[str], second: Sequence[str]) -> bool:
@@ -87,7 +88,7 @@ def _differ(first: Sequence[str], second: Sequence[str]) -> bool:
     return min(len(first), len(second)) > 1 and folded(first[-2]) != folded(second[-2])
 
 
-def match_images(records: Iterable[Record], images: Sequence[Path]) -> list[list[Record]]:
+def match_images(records: Iterable[Record], images: Sequence[PathLike]) -> list[list[Record]]:
     """Each image's records. Folders matter only between images or records of one file name."""
     by_path: dict[tuple[str, ...], list[Record]] = {}
     for record in records:
@@ -98,17 +99,18 @@ def match_images(records: Iterable[Record], images: Sequence[Path]) -> list[list
     for parts in by_path:
         for first in range(len(parts)):
             by_ending.setdefault(parts[first:], []).append(parts)
-    owners: dict[tuple[str, ...], Path] = {}
+    owners: dict[tuple[str, ...], PathLike] = {}
     matches = []
     for image in images:
-        found = by_ending.get((folded(image.name),)) or by_ending.get((folded(image.stem),), [])
+        name = os.path.basename(image)
+        found = by_ending.get((folded(name),)) or by_ending.get((folded(Path(name).stem),), [])
         if len(found) > 1:
-            actual = *_parts(folded(str(image.absolute().parent))), found[0][-1]
+            actual = *_parts(folded(str(Path(image).absolute().parent))), found[0][-1]
             endings = (actual[first:] for first in range(len(actual)))
             ending = next(filter(by_ending.__contains__, endings))
             found = [ending] if ending in by_path else by_ending[ending]
             if len(found) > 1:
-                raise ValueError(f"it has several folders with {image.name}; which is {image}?")
+                raise ValueError(f"it has several folders with {name}; which is {image}?")
         if found and owners.setdefault(found[0], image) != image:
             raise ValueError(
                 f"{'/'.join(found[0])} could be {owners[found[0]]} or {image}; "

@@ -1,5 +1,6 @@
 """The small files beside annotations, which hold what their format cannot."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,7 +18,8 @@ _MAX_LIST_BYTES = 2**20
 
 def find_file(folder: Path, name: str) -> Path | None:
     """The file of that name in any letter case."""
-    return min(folder.glob("".join(f"[{c}{c.upper()}]" for c in name)), default=None)
+    names = os.listdir(folder) if os.access(folder, os.R_OK) else []
+    return min((folder / found for found in names if found.lower() == name), default=None)
 
 
 def add_sidecars(annotations: Annotations) -> None:

@@ -29,7 +29,7 @@ def _rows(text: str, delimiter: str) -> Rows:
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     try:
         for cells in reader:
-            cells = [cell.strip() for cell in cells]
+            cells = list(map(str.strip, cells))
             if any(cells) and not (cells[0].startswith("#") and not any(cells[1:])):
                 yield f"line {reader.line_num}", cells
     except csv.Error as error:

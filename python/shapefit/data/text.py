@@ -11,6 +11,7 @@ from typing import Any
 
 MAX_TEXT_BYTES = 256 * 2**20
 
+_DIGITS = re.compile(r"\d+")
 _MISSING = frozenset(["", "na", "n/a", "#n/a", "null", "none", "?"])
 
 
@@ -21,7 +22,7 @@ def folded(name: str) -> str:
 
 def natural_order(name: str) -> tuple[str, str]:
     """A sort key that puts 2 before 10."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.casefold()), name
+    return _DIGITS.sub(lambda digits: digits[0].zfill(20), name.casefold()), name
 
 
 def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:

@@ -12,12 +12,11 @@ from shapefit._checks import check_range
 from shapefit.batch import fit_each
 from shapefit.data.images import ImageSource, load_image
 from shapefit.filling import blank_fits
-from shapefit.lpsm import training
 from shapefit.lpsm.fitting import Fitter
 from shapefit.lpsm.parts import ROTATION_STEPS, Parts
 from shapefit.lpsm.search import SearchRange
 from shapefit.lpsm.settings import LPSMSettings
-from shapefit.model import Model
+from shapefit.model import Model, deferred
 from shapefit.results import Fit, Fits, NotFound
 
 
@@ -37,8 +36,8 @@ class LPSM(Model):
     settings_type = LPSMSettings
     searches = True
     _parts: Parts
-    _work_units = staticmethod(training.work_units)
-    _learn = staticmethod(training.train)
+    _work_units = deferred("shapefit.lpsm.training:work_units")
+    _learn = deferred("shapefit.lpsm.training:train")
 
     def __init__(self, parts: Parts, names: Iterable[str] | None) -> None:
         super().__init__(parts, names)

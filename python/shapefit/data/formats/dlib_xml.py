@@ -61,9 +61,11 @@ def _read_box(box: Element, record: Record) -> Labels:
 
 def _position(part: Element) -> tuple[float, float]:
     whole = number(part.attrib["x"]), number(part.attrib["y"])
-    exact = point(part.attrib["exact"]) if "exact" in part.attrib else whole
+    if "exact" not in part.attrib:
+        return whole
+    x, y = point(part.attrib["exact"])
     # An edit of x or y outdates the exact position.
-    return exact if all(abs(a - b) <= 0.5 for a, b in zip(whole, exact, strict=True)) else whole
+    return (x, y) if abs(x - whole[0]) <= 0.5 and abs(y - whole[1]) <= 0.5 else whole
 
 
 def write(stream: TextIO, records: Iterable[Record], names: Names, landmarks: int) -> None:

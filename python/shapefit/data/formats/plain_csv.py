@@ -152,9 +152,9 @@ class _RowReader:
         self._columns = [image, identity, *map(columns.find, others)]
 
     def record(self, place: str, cells: list[str]) -> Record:
-        image, identity, category, scale, width, height, y_axis = (
+        image, identity, category, scale, width, height, y_axis = [
             "" if column is None else from_cell(cells[column]) for column in self._columns
-        )
+        ]
         if y_axis:
             allowed: list[YAxis] = [self.y_axis] if self.y_axis else ["down", "up"]
             if y_axis.casefold() not in allowed:
