@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 from shapefit import model_file
 from shapefit._types import Image, PathLike
 from shapefit.batch import ITEM_ERRORS
-from shapefit.data.images import read_pixels
+from shapefit.data.images import library, read_pixels
 from shapefit.filling import failed_fit
 from shapefit.results import Fit
 
@@ -71,6 +71,7 @@ def _on_threads(
     if threads == 1:
         yield from (_fit_file(model, *job, request) for task in tasks for job in task)
         return
+    library()
     pending: deque[tuple[_Task, Future[Any]]] = deque()
     with ThreadPoolExecutor(threads - 1) as pool, _cancelling(pending):
         while True:

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import click
-import numpy as np
 
 from shapefit._checks import thread_count
 from shapefit._extras import extra
@@ -157,7 +156,7 @@ def _filled(
     record: Record, file: str, size: tuple[int, int] | None, result: Fit, view: View
 ) -> Record:
     record.image, record.path, record.size, record.fit = file, file, size, result
-    record.points = np.rint(1000 * result.points) / 1000
+    record.points = result.points.round(3)
     if view == OUR_VIEW:
         return record
     # An unreadable picture has no height, and no fit that would need one.

@@ -92,7 +92,8 @@ def read_header(path: PathLike) -> Header:
 
 
 @cache
-def _library() -> Any:
+def library() -> Any:
+    """Its import is quickest on the main thread, whose heap alone grows in large steps."""
     import OpenImageIO as oiio
 
     # Its own pool would exceed the caller's limit on threads, and hang a forked child at its exit.
@@ -102,7 +103,7 @@ def _library() -> Any:
 
 @contextmanager
 def _opened(path: PathLike) -> Iterator[Any]:
-    oiio = _library()
+    oiio = library()
     name = os.fspath(path)
     if not os.path.isfile(name):
         raise FileNotFoundError(f"cannot read the image {path}: there is no such file")
@@ -130,7 +131,7 @@ def write_image(path: PathLike, image: ArrayLike, quality: int = 95) -> None:
 
     Floats span 0 to 1 in a format of whole numbers. ``quality`` is a JPEG's.
     """
-    oiio = _library()
+    oiio = library()
     with replacing(path) as temporary:
         buffer = oiio.ImageBuf(np.ascontiguousarray(np.atleast_3d(_core.checked_image(image))))
         if Path(path).suffix.lower() in (".jpg", ".jpeg"):

@@ -4,8 +4,7 @@ import json
 import math
 import re
 import unicodedata
-from collections.abc import Iterator
-from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -45,17 +44,25 @@ def read_json(path: Path, limit: int = MAX_TEXT_BYTES) -> Any:
         raise ValueError("it is nested too deeply") from None
 
 
-@contextmanager
-def at(place: object) -> Iterator[None]:
+@dataclass(slots=True)
+class at:
     """Names the place of any fault in a file's contents, such as an absent or mistyped entry."""
-    try:
-        yield
-    except KeyError as error:
-        raise ValueError(f"{place}: the entry {error} is missing") from error
-    except (AttributeError, IndexError, OverflowError, TypeError) as error:
-        raise ValueError(f"{place}: it is not laid out as its format says ({error})") from error
-    except ValueError as error:
-        raise ValueError(f"{place}: {error}") from error
+
+    place: object
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if error is None:
+            return
+        if isinstance(error, KeyError):
+            raise ValueError(f"{self.place}: the entry {error} is missing") from error
+        if isinstance(error, AttributeError | IndexError | OverflowError | TypeError):
+            cause = f"it is not laid out as its format says ({error})"
+            raise ValueError(f"{self.place}: {cause}") from error
+        if isinstance(error, ValueError):
+            raise ValueError(f"{self.place}: {error}") from error
 
 
 def number(text: str) -> float:
