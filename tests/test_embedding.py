@@ -73,11 +73,12 @@ sf.write_image(file, np.pad(sf.walking_figures(1).images[0], [(0, 900), (0, 900)
 box = 20, 20, 90, 140
 fit = lambda: [model.fit(file, box).points, *model.fit_many(file, [box] * 3, threads=2).points]
 before = fit()
-if os.fork() == 0:
-    signal.alarm(60)
-    sys.exit(int(not np.array_equal(fit(), before)))
-assert own.run() == highspy.HighsStatus.kOk and np.array_equal(fit(), before)
-sys.exit(os.wait()[1] != 0)
+for pool in (0, 3):  # Our fits leave the caller's own pool as it was.
+    assert np.array_equal(fit(), before) and own.getThreadSchedulerNumThreads() == pool
+    if os.fork() == 0:
+        signal.alarm(60)
+        (os._exit if pool else sys.exit)(int(not np.array_equal(fit(), before)))
+    assert own.run() == highspy.HighsStatus.kOk and os.wait()[1] == 0
 """
     result = python("-c", script, Path(__file__).parent / "saved/lpsm.shapefit", tmp_path / "a.tif")
     assert result.returncode == 0, result.stderr

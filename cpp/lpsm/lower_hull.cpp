@@ -11,6 +11,7 @@ namespace shapefit::lpsm {
 namespace {
 
 constexpr double kTolerance = 1e-9;
+constexpr std::size_t kUsualCorners = 16;
 
 struct Slope {
   double x;
@@ -73,6 +74,7 @@ std::vector<Candidate> candidates_within(const std::array<double, 4>& region, co
                                          double no_match) {
   const auto [x0, y0, x1, y1] = region;
   std::vector<Candidate> candidates;
+  candidates.reserve(count + 4);
   for (std::ptrdiff_t index = 0; index < count; ++index) {
     if (x[index] >= x0 && x[index] <= x1 && y[index] >= y0 && y[index] <= y1 &&
         costs[index] < no_match) {
@@ -91,9 +93,17 @@ std::vector<Candidate> candidates_within(const std::array<double, 4>& region, co
 }
 
 std::vector<Candidate> lower_hull(std::vector<Candidate> candidates, double max_slope) {
+  if (candidates.empty()) return candidates;
+  const auto by_cost = [](const Candidate& a, const Candidate& b) { return a.cost < b.cost; };
+  const Candidate cheapest = *std::min_element(candidates.begin(), candidates.end(), by_cost);
+  const auto is_too_steep = [&](const Candidate& other) {
+    const double distance = std::abs(other.x - cheapest.x) + std::abs(other.y - cheapest.y);
+    return other.cost - cheapest.cost > max_slope * distance;
+  };
+  candidates.erase(std::remove_if(candidates.begin(), candidates.end(), is_too_steep),
+                   candidates.end());
   // Cheap candidates first: they are the likely vertices, and rule most others out.
   constexpr std::ptrdiff_t kSorted = 128;
-  const auto by_cost = [](const Candidate& a, const Candidate& b) { return a.cost < b.cost; };
   const auto middle = candidates.begin() + std::min(kSorted, candidates.end() - candidates.begin());
   std::nth_element(candidates.begin(), middle, candidates.end(), by_cost);
   std::sort(candidates.begin(), middle, by_cost);
@@ -103,14 +113,19 @@ std::vector<Candidate> lower_hull(std::vector<Candidate> candidates, double max_
                            {-max_slope, max_slope}};
   std::vector<Cell> cells;
   Polygon scratch;
+  scratch.reserve(kUsualCorners);
   for (const Candidate& candidate : candidates) {
     if (is_surrounded(candidate, cells)) continue;
     Cell added{candidate, {}};
+    const auto open = [&] {
+      added.corners.reserve(kUsualCorners);
+      added.corners = all_slopes;
+    };
     bool is_vertex = cells.empty();
-    if (is_vertex) added.corners = all_slopes;
+    if (is_vertex) open();
     for (Cell& cell : cells) {
       if (!undercuts(candidate, cell)) continue;
-      if (!is_vertex) added.corners = all_slopes;
+      if (!is_vertex) open();
       is_vertex = true;
       clip(added, cell.vertex, scratch);
       clip(cell, candidate, scratch);

@@ -151,7 +151,7 @@ def test_a_landmark_without_candidates_follows_the_shape(shapes, no_match):
 
 def test_the_solver_never_returns_a_failed_program():
     solver = Solver()
-    column = Columns.of([0], np.ones((1, 1)), 1, 0, 1)
+    column = Columns.of(np.array([0]), np.ones((1, 1)), 1, 0, 1)
     solver.load(column, np.array([2.0]), np.array([3.0]))
     with pytest.raises(RuntimeError, match="Infeasible"):
         solver.solve()

@@ -90,24 +90,29 @@ class Program:
         self._scale_row = count + 2 * len(self._incidence)
         self._row_count = self._scale_row + 1 + len(self._limits) + len(self._ties)
         self._fixed_columns = self._make_fixed_columns()
+        self._mean_residuals = self._residuals_of(self.mean)
+        scale_rows = np.r_[1, -np.ones(len(self._limits)), np.zeros(len(self._ties))]
+        self._scale_rows = np.tile(scale_rows, (3, 1))
+
+    def _residuals_of(self, shapes: Complexes) -> Complexes:
+        return np.asarray(np.einsum("el,...l->...e", self._incidence, shapes[..., self.landmarks]))
 
     def _shape_columns(
-        self, shapes: Complexes, later_rows: Floats, lower: float, upper: float
+        self, residuals: Complexes, later_rows: Floats, lower: float, upper: float
     ) -> Columns:
-        """Variables that add ``shapes`` to S, with coefficients from the scale's row on."""
-        residuals = np.einsum("el,cl->ce", self._incidence, shapes[:, self.landmarks])
-        values = np.hstack([residuals.real, residuals.imag, later_rows])
+        """Variables that add ``residuals`` to E S, with coefficients from the scale's row on."""
+        values = np.concatenate([residuals.real, residuals.imag, later_rows], axis=1)
         return Columns.of(np.arange(len(self.landmarks), self._row_count), values, 0, lower, upper)
 
     def _make_fixed_columns(self) -> Columns:
         """w, t, Y, Z and the prior's segments."""
         modes, ties = len(self._modes), len(self._ties)
         mode_rows = np.hstack([np.zeros((modes, 1)), self._limits.T, self._ties.T])
-        shifts = np.array([np.ones_like(self.mean), np.full_like(self.mean, 1j)])
+        shifts = self._residuals_of(np.outer([1, 1j], np.ones_like(self.mean)))
         residual_rows = np.arange(len(self.landmarks), self._scale_row)[:, None]
         tie_rows = np.arange(self._row_count - ties, self._row_count)[:, None]
         groups = [
-            self._shape_columns(self._modes, mode_rows, -np.inf, np.inf),
+            self._shape_columns(self._residuals_of(self._modes), mode_rows, -np.inf, np.inf),
             self._shape_columns(shifts, np.zeros((2, mode_rows.shape[1])), -np.inf, np.inf),
         ]
         for sign in (-1.0, 1.0):
@@ -150,9 +155,8 @@ class Program:
             np.inf,
         )
         rays = np.exp(1j * (angle + np.array([-reach, reach, 0])))
-        scale_rows = np.r_[1, -np.ones(len(self._limits)), np.zeros(len(self._ties))]
         turns = self._shape_columns(
-            np.outer(rays, self.mean), np.tile(scale_rows, (3, 1)), 0, np.inf
+            rays[:, None] * self._mean_residuals, self._scale_rows, 0, np.inf
         )
 
         targets = np.einsum("el,l->e", self._incidence, origins)

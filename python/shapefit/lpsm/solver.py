@@ -2,12 +2,11 @@
 
 import time
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from shapefit._types import Floats, Ints
 
@@ -18,7 +17,7 @@ _OPTIONS: dict[str, bool | int | str] = {
     "output_flag": False,
     "presolve": "off",
     "solver": "simplex",
-    "threads": 1,
+    "parallel": "off",
     # The programs are well scaled and their rows sparse. These save a sixth of the time.
     "simplex_scale_strategy": 0,
     "simplex_price_strategy": 1,
@@ -38,12 +37,12 @@ class Columns:
 
     @classmethod
     def of(
-        cls, rows: ArrayLike, values: Floats, costs: Floats | float, lower: float, upper: float
+        cls, rows: Ints, values: Floats, costs: Floats | float, lower: float, upper: float
     ) -> "Columns":
         """``values`` is ``(columns, k)``; the rest are broadcast to it. Zeros are left out."""
         used = abs(values) > 1e-8
         zeros = np.zeros(len(values))
-        rows = np.broadcast_to(rows, values.shape)
+        rows = rows + np.zeros(values.shape, np.int32)
         return cls(
             zeros + costs,
             zeros + lower,
@@ -69,9 +68,6 @@ class Solver:
         self._highs = highspy.Highs()  # type: ignore[no-untyped-call]
         for option, value in _OPTIONS.items():
             self._check(self._highs.setOptionValue(option, value), f"set {option}")
-        # HiGHS keeps a pool of workers for each thread that runs it, whose size can never change.
-        # On a thread of our own, it neither meets nor leaves such a pool on the caller's.
-        self._runner = ThreadPoolExecutor(1)
         self.programs = 0
         self.iterations = 0
         self.seconds = 0.0
@@ -124,15 +120,27 @@ class Solver:
         """Bound a variable by 0 and ``upper``. The next solution starts from the last basis."""
         self._check(self._highs.changeColBounds(column, 0.0, upper), "change a bound")
 
+    def _run(self) -> object:
+        """HiGHS keeps a pool for each calling thread, and refuses to run with another size.
+        So we accept a pool of the caller's, and leave none of ours.
+        """
+        has_pool = self._highs.getThreadSchedulerNumThreads() > 0
+        self._check(self._highs.setOptionValue("threads", 0 if has_pool else 1), "set threads")
+        try:
+            return self._highs.run()
+        finally:
+            if not has_pool:
+                self._highs.resetThreadScheduler(False)
+
     def solve(self) -> tuple[float, Floats]:
         """The optimum and the variables' values. Our programs are always feasible and bounded."""
         began = time.perf_counter()
-        self._check(self._runner.submit(self._highs.run).result(), "solve the program")
+        self._check(self._run(), "solve the program")
         self.seconds += time.perf_counter() - began
         status = self._highs.getModelStatus()
         if status != self._highspy.HighsModelStatus.kOptimal:
             raise RuntimeError(f"HiGHS found no optimum: {self._highs.modelStatusToString(status)}")
-        info = self._highs.getInfo()
         self.programs += 1
-        self.iterations += info.simplex_iteration_count
-        return info.objective_function_value, np.array(self._highs.getSolution().col_value)
+        self.iterations += int(self._highs.getInfoValue("simplex_iteration_count")[1])
+        values = self._highs.getSolution().col_value
+        return self._highs.getObjectiveValue(), np.fromiter(values, float, len(values))
