@@ -180,11 +180,32 @@ void reduce(const ImageView& source, int factor, const Plane& target, float* lin
   kByPixelType[static_cast<int>(source.type)](source, factor, target, line);
 }
 
+void transpose(const Plane& source, const Plane& target) {
+  constexpr int kSide = sizeof(Group) / sizeof(float);
+  for (ptrdiff_t x = 0; x < source.width; x += kLanes) {
+    const ptrdiff_t count = source.width - x;
+    for (ptrdiff_t y = 0; y < source.height; y += kSide) {
+      Shorts rows[kSide];
+      for (int row = 0; row < kSide; ++row) {
+        const ptrdiff_t within = min<ptrdiff_t>(y + row, source.height - 1);
+        rows[row] = load<Shorts>(source.data + within * source.stride + x);
+      }
+      transpose_groups<std::uint32_t>(rows);
+#pragma GCC unroll 16
+      for (int column = 0; column < kLanes; ++column) {
+        if (column == count) break;
+        store(target.data + (x + column) * target.stride + y,
+              group_of(rows[column % kSide], column / kSide));
+      }
+    }
+  }
+}
+
 }  // namespace
 
 template <>
 const ReduceKernels& kernel_table<ReduceKernels, kUnitSet>() {
-  static constexpr ReduceKernels kTable{reduce};
+  static constexpr ReduceKernels kTable{reduce, transpose};
   return kTable;
 }
 

@@ -11,11 +11,33 @@
 namespace shapefit {
 namespace {
 
-Plane reduce(const ImageView& source, int factor, Buffer<float>& storage) {
+void reduce_rows(const ImageView& source, int factor, const Plane& target) {
   thread_local Buffer<float> line;
-  const Plane plane = make_plane(storage, source.width / factor, source.height / factor);
-  kernels<ReduceKernels>().reduce(source, factor, plane,
+  kernels<ReduceKernels>().reduce(source, factor, target,
                                   line.reserve(5 * static_cast<std::size_t>(source.width)));
+}
+
+// Fortran's order, or a photo that was turned upright by its strides, is read as it lies in memory.
+void reduce_columns(const ImageView& source, int factor, const Plane& target) {
+  constexpr int kStrip = 128;
+  thread_local Buffer<float> storage;
+  ImageView columns = source;
+  columns.width = source.height;
+  std::swap(columns.row_stride, columns.pixel_stride);
+  for (int x = 0; x < target.width; x += kStrip) {
+    const Plane strip = make_plane(storage, target.height, std::min(kStrip, target.width - x));
+    columns.data = source.data + x * source.pixel_stride * factor;
+    columns.height = strip.height * factor;
+    reduce_rows(columns, factor, strip);
+    kernels<ReduceKernels>().transpose(strip,
+                                       {target.data + x, strip.height, strip.width, target.stride});
+  }
+}
+
+Plane reduce(const ImageView& source, int factor, Buffer<float>& storage) {
+  const Plane plane = make_plane(storage, source.width / factor, source.height / factor);
+  const bool by_rows = std::abs(source.pixel_stride) <= std::abs(source.row_stride);
+  (by_rows ? reduce_rows : reduce_columns)(source, factor, plane);
   return plane;
 }
 

@@ -79,6 +79,16 @@ def test_bytes_are_reduced_as_floats_are(channels, step):
             assert np.allclose(_core.resample(view, *frame), expected, atol=1e-3)
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_an_image_turned_by_its_strides_is_read_as_its_copy_is(seed):
+    rng = np.random.default_rng(seed)
+    image = rng.integers(256, size=(*rng.integers(8, 900, 2), rng.integers(1, 5)), dtype=np.uint8)
+    for view in (np.rot90(image), np.rot90(image, -1), np.broadcast_to(image[0], image.shape)):
+        for scale in (1, 2, 3, 6):
+            frame = (scale, 0, *(max(1, side // scale) for side in view.shape[1::-1]))
+            assert np.array_equal(_core.resample(view, *frame), _core.resample(view.copy(), *frame))
+
+
 @pytest.mark.parametrize("scale", [1e-6, 3, 5, 50, 1e6])
 @pytest.mark.parametrize("shift", [0, -1e9, 1e9 + 1e9j])
 def test_extreme_frames_stay_inside_a_tiny_image(scale, shift):
