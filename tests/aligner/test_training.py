@@ -3,7 +3,7 @@ import pytest
 
 import shapefit as sf
 from shapefit.data.images import write_image
-from shapefit.shape.procrustes import extent, to_complex, to_points
+from shapefit.shape.procrustes import diagonal, extent, to_complex, to_points
 from support import LUMA, blobs, texture, transformed
 
 QUICK = sf.AlignerSettings(samples=1000)
@@ -111,6 +111,16 @@ def test_swapped_sides_do_not_make_a_symmetric_object_two_handed(figures):
     assert not model.info()["both_hands"]
     assert model.info()["mirror"] == figures.mirror.tolist()
     assert np.median(sf.evaluate(model, figures[70:]).errors) < 1.5
+
+
+@pytest.mark.parametrize(("count", "shift"), [(15, 0), (120, 0.045)])
+def test_a_slightly_lopsided_shape_is_mirrored_only_in_a_small_set(count, shift):
+    """Both means are 0.022 from their mirror images: one by chance, and one by its labels."""
+    data = sf.walking_figures(count, seed=2)
+    shapes = data.shapes.copy()
+    shapes[:, 0, 0] += shift * diagonal(shapes)
+    model = train(sf.Dataset(data.images, shapes, data.boxes), LEAST)
+    assert model.info()["mirror"] == (None if shift else data.mirror.tolist())
 
 
 def test_a_symmetric_shape_on_a_lopsided_pattern_is_not_mirrored():

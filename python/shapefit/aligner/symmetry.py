@@ -9,8 +9,10 @@ from shapefit.aligner.samples import Samples, mirrored
 from shapefit.aligner.workshop import Workshop
 from shapefit.shape.procrustes import poses
 
-_SHAPE_GAP = 0.02  # RMS between the mean shape and its mirror image, in diagonals
-_LOOK_GAP = 0.4  # between the mean blocks of the two, as a share of the blocks' variance
+# RMS between the mean shape and its mirror image, in diagonals, by the number of samples. A few
+# have a lopsided mean by chance, and gain most from mirroring; many lose by a slight asymmetry.
+_SHAPE_GAPS = {15: 0.03, 40: 0.025, 80: 0.02, 200: 0.015}
+_LOOK_GAP = 0.5  # between the mean blocks of the two, as a share of the blocks' variance
 _SIZE, _SIDE, _CELL = 64, 112, 6
 _MOST_SAMPLES = 300
 
@@ -18,12 +20,14 @@ _MOST_SAMPLES = 300
 def find_mirror(shop: Workshop) -> Ints | None:
     """Each landmark's twin, if both the mean shape and the object's looks are symmetric."""
     samples = shop.objects[shop.rng.permutation(len(shop.objects))[:_MOST_SAMPLES]]
-    gaps = {twins: _look_gap(shop, samples, np.array(twins)) for twins in _twins(shop.mean)}
+    count = len(np.unique(shop.objects.owners))
+    pairings = _twins(shop.mean, np.interp(count, list(_SHAPE_GAPS), list(_SHAPE_GAPS.values())))
+    gaps = {twins: _look_gap(shop, samples, np.array(twins)) for twins in pairings}
     best = min(gaps, key=gaps.__getitem__, default=None)
     return None if best is None or gaps[best] > _LOOK_GAP else np.array(best, np.int32)
 
 
-def _twins(mean: Complexes) -> list[tuple[int, ...]]:
+def _twins(mean: Complexes, widest_gap: float) -> list[tuple[int, ...]]:
     """The pairings under which the mean is its own reflection in one of its principal axes."""
     from scipy.optimize import linear_sum_assignment
 
@@ -32,11 +36,11 @@ def _twins(mean: Complexes) -> list[tuple[int, ...]]:
     # A round shape has no clear axes, but its own is then most likely upright or level.
     for twice_the_angle in (axis, -axis, 1, -1):
         image = twice_the_angle * mean.conj()
-        for _ in range(2):
+        for _ in range(4):
             twins = linear_sum_assignment(abs(mean[:, None] - image) ** 2)[1]
             image = poses(mean[twins].conj(), mean)[0] * mean.conj()
         gap = np.sqrt(np.mean(abs(mean - image[twins]) ** 2))
-        if gap < _SHAPE_GAP and (twins[twins] == np.arange(len(mean))).all():
+        if gap < widest_gap and (twins[twins] == np.arange(len(mean))).all():
             found.add(tuple(twins.tolist()))
     return sorted(found)
 
