@@ -106,8 +106,9 @@ def test_uneven_groups_and_few_boxes(groups):
 def test_swapped_sides_do_not_make_a_symmetric_object_two_handed(figures):
     shapes = figures.shapes[:70].copy()
     shapes[:5] = shapes[:5, figures.mirror]
-    with pytest.warns(UserWarning, match="5 of 70 shapes .* sample 0, sample 1"):
+    with pytest.warns(UserWarning, match="5 of 70 shapes .* sample 0, sample 1") as caught:
         model = train(sf.Dataset(figures.images[:70], shapes, figures.boxes[:70]))
+    assert {warning.filename for warning in caught} == {__file__}
     assert not model.info()["both_hands"]
     assert model.info()["mirror"] == figures.mirror.tolist()
     assert np.median(sf.evaluate(model, figures[70:]).errors) < 1.5

@@ -50,7 +50,7 @@ def _images_in(folder: Path, recursive: bool) -> list[str]:
             "convert them to JPEG, PNG or TIFF",
             stacklevel=1,
         )
-    prefix = "" if folder == Path() else os.path.join(folder, "")
+    prefix = "" if folder == Path() else os.path.join(folder, "")  # noqa: PTH118
     files = [prefix + name for name in _ending_in(IMAGE_SUFFIXES, names)]
     if recursive:
         return files + [file for path in inner for file in _images_in(path, True)]
@@ -93,7 +93,7 @@ def objects_in(
 def _is_another(folder: Path, name: str, file: str) -> bool:
     """Cameras reuse their file names, so a namesake in another folder is another photo."""
     path = folder / name.replace("\\", "/")
-    return path.parent != folder and os.path.isfile(path) and not path.samefile(file)
+    return path.parent != folder and os.path.isfile(path) and not path.samefile(file)  # noqa: PTH113
 
 
 def add_scales(

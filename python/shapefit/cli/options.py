@@ -162,7 +162,7 @@ def check_output(output: Path, force: bool, inputs: Iterable[PathLike]) -> None:
     status = output.stat()
     for path in inputs:
         with suppress(OSError):
-            if os.path.samestat(status, os.stat(path)):
+            if os.path.samestat(status, os.stat(path)):  # noqa: PTH116
                 raise ValueError(f"{output} is one of the inputs; choose another output")
     if not force:
         raise ValueError(f"{output} exists; choose another output, or add --force to replace it")

@@ -105,7 +105,7 @@ def library() -> Any:
 def _opened(path: PathLike) -> Iterator[Any]:
     oiio = library()
     name = os.fspath(path)
-    if not os.path.isfile(name):
+    if not os.path.isfile(name):  # noqa: PTH113
         raise FileNotFoundError(f"cannot read the image {path}: there is no such file")
     if re.search("[\ud800-\udfff]", name):
         raise OSError(f"cannot read the image {name!a}: its name is not UTF-8; rename it")

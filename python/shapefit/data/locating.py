@@ -58,7 +58,7 @@ def locate_images(annotations: Annotations, images: Path | None) -> None:
     for record in annotations.records:
         name = record.image or record.id
         parts = _parts(name)[-_MOST_FOLDERS:]
-        if images is None and name.startswith("/") and os.path.isfile(name):
+        if images is None and name.startswith("/") and os.path.isfile(name):  # noqa: PTH113
             record.path = Path(name)
             continue
         tails = ([*base, *parts[first:]] for first in range(len(parts)) for base in bases)
@@ -102,7 +102,7 @@ def match_images(records: Iterable[Record], images: Sequence[PathLike]) -> list[
     owners: dict[tuple[str, ...], PathLike] = {}
     matches = []
     for image in images:
-        name = os.path.basename(image)
+        name = os.path.basename(image)  # noqa: PTH119
         found = by_ending.get((folded(name),)) or by_ending.get((folded(Path(name).stem),), [])
         if len(found) > 1:
             actual = *_parts(folded(str(Path(image).absolute().parent))), found[0][-1]

@@ -18,7 +18,7 @@ _MAX_LIST_BYTES = 2**20
 
 def find_file(folder: Path, name: str) -> Path | None:
     """The file of that name in any letter case."""
-    names = os.listdir(folder) if os.access(folder, os.R_OK) else []
+    names = os.listdir(folder) if os.access(folder, os.R_OK) else []  # noqa: PTH208
     return min((folder / found for found in names if found.lower() == name), default=None)
 
 
