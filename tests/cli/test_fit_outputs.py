@@ -13,8 +13,10 @@ import numpy as np
 import pytest
 
 import shapefit as sf
+from shapefit.data.annotations import Record
 from shapefit.data.merging import updated
 from shapefit.data.reading import read_annotations
+from shapefit.data.writing import write_records
 from support import rows, run, write_folder
 
 ODD_NAME = "<img src=x onerror=alert(1)>&amp;.png"
@@ -143,6 +145,17 @@ def test_a_browser_draws_the_page_and_keeps_names_as_text(page, tmp_path):
     assert ">&lt;img src=x onerror=alert(1)&gt;&amp;amp;.png</b>" in shown.stdout
     assert 'id="curve"' in shown.stdout
     assert np.all(sf.read_image("s.png")[..., :3] == (0x35, 0xE0, 0xFF), axis=2).sum() > 100
+
+
+def test_a_slow_fit_s_row_is_on_disk_before_the_next_is_done():
+    def slow_records():
+        for count in range(3):
+            assert Path("out.csv").read_text().count("picture") == count
+            time.sleep(0.11)
+            yield Record("picture.png", points=np.eye(3, 2))
+
+    write_records(Path("out.csv"), "csv", slow_records(), None, 3, live=True)
+    assert len(rows()) == 3
 
 
 def test_the_current_folder_is_listed_in_natural_order(aligner_path, monkeypatch):

@@ -67,7 +67,7 @@ class Numbers:
 
 def to_cell(text: str) -> str:
     """Keeps a spreadsheet from running a name as a formula."""
-    return "'" + text if _FORMULA.match(text) else text
+    return "'" + text if text and _FORMULA.match(text) else text
 
 
 def from_cell(cell: str) -> str:

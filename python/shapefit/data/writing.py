@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import time
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
@@ -31,6 +32,8 @@ VIEWS = {
 }
 _WRITERS = {"csv": results_csv.write, "tps": tps.write, "dlib": dlib_xml.write, "coco": coco.write}
 _BY_SUFFIX = {".csv": "csv", ".tps": "tps", ".xml": "dlib", ".json": "coco", ".pts": "pts"}
+_BUFFER_BYTES = 2**18
+_FLUSH_SECONDS = 0.1
 
 
 def format_of(path: Path, given: str | None) -> str:
@@ -60,8 +63,9 @@ def write_records(
         return _write_pts_folder(path, records, names)
     with (
         (growing if live else replacing)(path) as file,
-        file.open("w", newline="", encoding="utf-8", errors="replace") as stream,
+        file.open("w", _BUFFER_BYTES, newline="", encoding="utf-8", errors="replace") as stream,
     ):
+        records = _flushing(stream, records) if live else records
         if kind != "pts":
             return write_stream(stream, kind, records, names, landmarks)
         for index, record in enumerate(records):
@@ -74,6 +78,16 @@ def write_stream(
     stream: TextIO, kind: str, records: Iterable[Record], names: Names, landmarks: int
 ) -> None:
     _WRITERS[kind](stream, records, names, landmarks)
+
+
+def _flushing(stream: TextIO, records: Iterable[Record]) -> Iterator[Record]:
+    """By the clock, so that slow fits show at once and quick ones do not wait on the system."""
+    due = 0.0
+    for record in records:
+        yield record
+        if (now := time.monotonic()) >= due:
+            stream.flush()
+            due = now + _FLUSH_SECONDS
 
 
 def _named_from(folder: Path, records: Iterable[Record]) -> Iterator[Record]:
