@@ -132,24 +132,31 @@ def test_the_command_follows_several_objects(aligner_path, unseen, tmp_path, mon
     assert "cannot read the video" in run("track", aligner_path, "boxes.csv", status=1).stderr
 
 
-def write_noise(path):
+def write_noise(path, seconds_of_sound=0):
     with av.open(path, "w") as container:
         stream = container.add_stream("mpeg4", 10, width=112, height=160)
+        if seconds_of_sound:
+            sound = container.add_stream("pcm_s16le", 8000, layout="mono")
+            for tenth in range(10 * seconds_of_sound):
+                silence = av.AudioFrame.from_ndarray(np.zeros((1, 800), np.int16), layout="mono")
+                silence.sample_rate, silence.pts = 8000, 800 * tenth
+                container.mux(sound.encode(silence))
         for pixels in np.random.default_rng(0).integers(256, size=(50, 160, 112), dtype=np.uint8):
             container.mux(stream.encode(av.VideoFrame.from_ndarray(pixels, format="gray")))
         container.mux(stream.encode())
 
 
 @pytest.mark.parametrize("suffix", [".avi", ".mkv"])
-def test_a_video_that_is_cut_short_is_noticed(tmp_path, suffix):
+@pytest.mark.parametrize("sound", [0, 5, 8])
+def test_a_video_that_is_cut_short_is_noticed(tmp_path, suffix, sound):
     def count():
         with read_video(path, 1) as video:
             return len(list(video.frames))
 
-    write_noise(path := tmp_path / f"in{suffix}")
+    write_noise(path := tmp_path / f"in{suffix}", sound)
     assert count() == 50
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
-    with pytest.warns(UserWarning, match=r"states a length of 5\.0 s"):
+    with pytest.warns(UserWarning, match=r"states a length of [58]\.0 s"):
         assert 0 < count() < 40
 
 

@@ -54,9 +54,15 @@ def read_video(path: Path, threads: int) -> Iterator[Video]:
     def frames(container: Any, rate: Fraction) -> Iterator[VideoFrame]:
         stated, end = _stated_seconds(container), 0.0
         with _as_file_error(f"cannot read the video {path}"):
-            for frame in map(VideoFrame, container.decode(video=0)):
-                end = math.inf if frame.seconds is None else frame.seconds + 1 / rate
-                yield frame
+            for packet in container.demux():
+                # In PyAV 14, the packets that flush a decoder have a stream but no stream_index.
+                if packet.stream.index == container.streams.video[0].index:
+                    for frame in map(VideoFrame, packet.decode()):
+                        seconds = math.inf if frame.seconds is None else frame.seconds
+                        end = max(end, seconds + 1 / rate)
+                        yield frame
+                elif packet.pts is not None:  # Sound or subtitles may outlast the pictures.
+                    end = max(end, float((packet.pts + (packet.duration or 0)) * packet.time_base))
         if end < stated - _SPARE_SECONDS:
             warnings.warn(
                 f"the video {path} ends at {end:.1f} s, but states a length of {stated:.1f} s; "
@@ -81,7 +87,7 @@ def _stated_seconds(container: Any) -> float:
     stream = container.streams.video[0]
     if container.format.name == "avi":  # Its duration is scaled to the file's size.
         return float(stream.frames * stream.time_base)
-    if "matroska" in container.format.name and len(container.streams) == 1:
+    if "matroska" in container.format.name:
         return float((container.duration or 0) / extra("av", "video").time_base)
     return 0.0
 
