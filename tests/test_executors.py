@@ -53,6 +53,16 @@ def test_a_stream_that_is_closed_reads_no_further(aligner, files, monkeypatch):
     assert len(paths) < 100
 
 
+@pytest.mark.parametrize("threads", [1, 2, 5])
+def test_a_stream_that_is_stopped_gives_all_that_was_begun(threads, aligner, files, monkeypatch):
+    paths, read = [], file_batch.read_pixels
+    monkeypatch.setattr(file_batch, "read_pixels", lambda path: paths.append(path) or read(path))
+    jobs = [(files[0], [(20, 9, 90, 150)])] * 5000
+    request, is_stopped = file_batch.Request(), lambda: len(paths) >= 200
+    done = list(file_batch.fit_files(aligner, jobs, request, threads, None, is_stopped))
+    assert 200 <= len(done) == len(paths) <= 200 + 32 * threads
+
+
 def test_processes_give_the_same_fits_in_order(aligner, model, files, unseen):
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:
         for one in (aligner, model):

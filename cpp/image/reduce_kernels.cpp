@@ -180,6 +180,7 @@ void reduce(const ImageView& source, int factor, const Plane& target, float* lin
   kByPixelType[static_cast<int>(source.type)](source, factor, target, line);
 }
 
+// The floats are only moved, so they pass through the vectors of shorts as bits.
 void transpose(const Plane& source, const Plane& target) {
   constexpr int kSide = sizeof(Group) / sizeof(float);
   for (ptrdiff_t x = 0; x < source.width; x += kLanes) {

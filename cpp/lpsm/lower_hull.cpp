@@ -96,6 +96,7 @@ std::vector<Candidate> lower_hull(std::vector<Candidate> candidates, double max_
   if (candidates.empty()) return candidates;
   const auto by_cost = [](const Candidate& a, const Candidate& b) { return a.cost < b.cost; };
   const Candidate cheapest = *std::min_element(candidates.begin(), candidates.end(), by_cost);
+  // Such a candidate lies above the cheapest at every slope that is allowed.
   const auto is_too_steep = [&](const Candidate& other) {
     const double distance = std::abs(other.x - cheapest.x) + std::abs(other.y - cheapest.y);
     return other.cost - cheapest.cost > max_slope * distance;

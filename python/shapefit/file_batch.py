@@ -7,13 +7,14 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from shapefit import model_file
 from shapefit._types import Image, PathLike
 from shapefit.batch import ITEM_ERRORS
-from shapefit.data.images import library, read_pixels
+from shapefit.data.images import image_library, read_pixels
 from shapefit.filling import failed_fit
 from shapefit.results import Fit
 
@@ -55,48 +56,63 @@ def fit_files(
     request: Request,
     threads: int,
     executor: Executor | None = None,
+    is_stopped: Callable[[], bool] = lambda: False,
 ) -> Generator[FileFits, None, None]:
-    """Each job's fits, in order. A worker holds one picture at a time."""
-    if executor is None:
-        return _on_threads(model, _tasks(jobs, threads), request, threads)
-    if not isinstance(executor, ThreadPoolExecutor):
+    """Each job's fits, in order. A worker holds one picture at a time. Once ``is_stopped``, no
+    more is begun, and what is finished still comes out.
+    """
+    if executor is None and threads == 1:
+        wanted = takewhile(lambda _: not is_stopped(), jobs)
+        return (_fit_file(model, *job, request) for job in wanted)
+    if not isinstance(executor, ThreadPoolExecutor | None):
         jobs = [(os.fspath(Path(path).absolute()), guesses) for path, guesses in jobs]
-    return _on_executor(model, _tasks(jobs, threads), request, executor)
+    tasks = takewhile(lambda _: not is_stopped(), _tasks(jobs, threads))
+    if executor is None:
+        return _on_threads(model, tasks, request, threads, is_stopped)
+    return _on_executor(model, tasks, request, executor, is_stopped)
 
 
 def _on_threads(
-    model: "Model", tasks: Iterator[_Task], request: Request, threads: int
+    model: "Model",
+    tasks: Iterator[_Task],
+    request: Request,
+    threads: int,
+    is_stopped: Callable[[], bool],
 ) -> Generator[FileFits, None, None]:
     """The caller is one of them: a thread more would fight the others for the cores and the GIL."""
-    if threads == 1:
-        yield from (_fit_file(model, *job, request) for task in tasks for job in task)
-        return
-    library()
+    image_library()  # Its import is slower on another thread, whose heap grows a page at a time.
     pending: deque[tuple[_Task, Future[Any]]] = deque()
     with ThreadPoolExecutor(threads - 1) as pool, _cancelling(pending):
         while True:
-            while len(pending) < _TASKS_PER_THREAD * threads and (task := next(tasks, None)):
+            for task in islice(tasks, _TASKS_PER_THREAD * threads - len(pending)):
                 pending.append((task, pool.submit(_fit_task, model, task, request)))
+            # Until the first task is done, the caller takes over those that nobody has begun.
+            for place, (task, future) in enumerate(list(pending)):
+                if not (pending[0][1].done() or is_stopped()) and future.cancel():
+                    own = Future[Any]()
+                    own.set_result(_fit_task(model, task, request))
+                    pending[place] = task, own
+            while is_stopped() and pending and pending[-1][1].cancel():
+                pending.pop()
             if not pending:
                 return
-            for place in range(len(pending)):
-                task, future = pending[place]
-                if not pending[0][1].done() and future.cancel():
-                    pending[place] = task, (own := Future[Any]())
-                    own.set_result(_fit_task(model, task, request))
             yield from pending.popleft()[1].result()
 
 
 def _on_executor(
-    model: "Model", tasks: Iterator[_Task], request: Request, executor: Executor
+    model: "Model",
+    tasks: Iterator[_Task],
+    request: Request,
+    executor: Executor,
+    is_stopped: Callable[[], bool],
 ) -> Generator[FileFits, None, None]:
     pending: deque[tuple[_Task, Future[Any]]] = deque()
     with ExitStack() as stack, _cancelling(pending):
         submit, shipped = _shipment(model, executor, stack)
         while True:
-            while len(pending) < _TASKS_IN_FLIGHT and (task := next(tasks, None)):
+            for task in islice(tasks, _TASKS_IN_FLIGHT - len(pending)):
                 pending.append((task, submit(_fit_task, shipped, task, request)))
-            if not pending:
+            if not pending or (is_stopped() and not pending[0][1].done()):
                 return
             fits = pending[0][1].result()
             if fits is None:  # A worker is on another machine, so each task must carry the model.

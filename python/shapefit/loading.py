@@ -2,15 +2,13 @@
 
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from shapefit import model_file
 from shapefit._checks import check_choice
 from shapefit._types import PathLike
+from shapefit.aligner.model import Aligner
 from shapefit.model import Model
-
-if TYPE_CHECKING:
-    from shapefit.aligner.model import Aligner
 
 KINDS = {
     "aligner": "shapefit:Aligner",
@@ -26,7 +24,7 @@ PRETRAINED = {
 
 
 def class_of(kind: str) -> type[Model]:
-    """Imports that kind alone."""
+    """It is imported when it is first needed."""
     if kind not in KINDS:
         raise ValueError(f"its kind, {kind!r}, is unknown to this release")
     return cast(type[Model], resolve_name(KINDS[kind]))
@@ -39,7 +37,7 @@ def load(path: PathLike) -> Model:
         return model_type(contents.parts(model_type.parts_type), contents.names)
 
 
-def pretrained(name: str) -> "Aligner":
+def pretrained(name: str) -> Aligner:
     """A ready-made model: ``"body"``, a standing person's outline, or ``"face"``."""
     check_choice("name", name, *PRETRAINED)
-    return cast("Aligner", load(PRETRAINED[name]))
+    return cast(Aligner, load(PRETRAINED[name]))

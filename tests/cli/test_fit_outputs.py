@@ -147,15 +147,15 @@ def test_a_browser_draws_the_page_and_keeps_names_as_text(page, tmp_path):
     assert np.all(sf.read_image("s.png")[..., :3] == (0x35, 0xE0, 0xFF), axis=2).sum() > 100
 
 
-def test_a_slow_fit_s_row_is_on_disk_before_the_next_is_done():
+def test_slow_fits_are_on_disk_at_once_even_in_bursts():
     def slow_records():
-        for count in range(3):
+        for count in range(6):
             assert Path("out.csv").read_text().count("picture") == count
-            time.sleep(0.11)
+            time.sleep(0.1 * (count % 3 == 0))
             yield Record("picture.png", points=np.eye(3, 2))
 
     write_records(Path("out.csv"), "csv", slow_records(), None, 3, live=True)
-    assert len(rows()) == 3
+    assert len(rows()) == 6
 
 
 def test_the_current_folder_is_listed_in_natural_order(aligner_path, monkeypatch):

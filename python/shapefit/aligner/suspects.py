@@ -82,7 +82,7 @@ def warn_of_suspects(data: Dataset, mean: Complexes, trials: Trials) -> None:
             "trained on; check them, and train again:"
             + "".join(f"\n  {line}" for _, line in sorted(suspects)[:_MOST_NAMED]),
             LabelWarning,
-            stacklevel=5,
+            stacklevel=5,  # the caller of Aligner.train
         )
 
 

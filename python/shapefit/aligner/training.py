@@ -114,7 +114,7 @@ def _warn_of_swapped_sides(data: Dataset, samples: Ints) -> None:
         "do not show it. Their left and right are probably swapped; fits follow the others: "
         + named,
         LabelWarning,
-        stacklevel=5,
+        stacklevel=5,  # the caller of Aligner.train
     )
 
 

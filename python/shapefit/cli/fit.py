@@ -21,6 +21,7 @@ from shapefit.data.writing import format_of, view_for, write_records, write_stre
 from shapefit.evaluation.review import DOUBTFUL, Review, is_doubtful
 from shapefit.file_batch import Request, fit_files
 from shapefit.loading import load
+from shapefit.lpsm.model import LPSM
 from shapefit.model import Model
 from shapefit.results import Fit
 
@@ -84,8 +85,9 @@ def fit(
     loaded = load(model)
     if (search or scope) and not loaded.searches:
         raise ValueError(f"{model} needs boxes; the options of a search are for an Aligner or LPSM")
+    required = not loaded.searches
     with uncollected():
-        files, required = fit_inputs.image_files(images, recursive), not loaded.searches
+        files = fit_inputs.image_files(images, recursive)
         tables = {} if box or search else fit_inputs.box_tables(files, boxes_file, required)
         objects = fit_inputs.objects_in(files, tables, box, given=boxes_file is not None)
         jobs = [
@@ -106,11 +108,11 @@ def fit(
         client = scheduler and stack.enter_context(extra("distributed", "dask").Client(scheduler))
         is_stopped = stack.enter_context(gentle_stop())
         advance = stack.enter_context(progress_bar("Fitting", len(files), progress))
-        done = fit_files(loaded, jobs, request, thread_count(threads), client or None)
+        done = fit_files(loaded, jobs, request, thread_count(threads), client or None, is_stopped)
         stack.enter_context(closing(done))
 
         def results() -> Iterator[Record]:
-            for file, (fits, size) in zip(files, done, strict=True):
+            for file, (fits, size) in zip(files, done, strict=False):
                 for record, result in zip(objects.pop(file), fits, strict=True):
                     counts["fitted" if result.found else "failed"] += 1
                     counts["doubtful"] += result.found and is_doubtful(result)
@@ -120,8 +122,6 @@ def fit(
                         review.add(Path(file), result)
                     yield _filled(record, file, size, result, view)
                 advance()
-                if is_stopped():
-                    return
 
         if output:
             write_records(output, kind, results(), loaded.names, loaded.landmarks, live=True)
@@ -145,7 +145,7 @@ def _request(
 ) -> Request:
     if scope:  # A bad range is refused once, not for each image.
         model.fit_many([], **scope)
-    if model.kind == "lpsm":  # It searches within a box too.
+    if isinstance(model, LPSM):  # It searches within a box too.
         return Request("box", settings | scope, settings | scope)
     if scope and all(records[0].boxes for records in objects):
         raise ValueError("every image has a box, so the options of a search need --search")

@@ -12,11 +12,13 @@ INTERRUPTED = 130  # the exit status
 @contextmanager
 def uncollected() -> Iterator[None]:
     """For making many lasting objects, which the garbage collector would visit again and again."""
+    was_enabled = gc.isenabled()
     gc.disable()
     try:
         yield
     finally:
-        gc.enable()
+        if was_enabled:
+            gc.enable()
 
 
 @contextmanager

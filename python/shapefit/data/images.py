@@ -92,8 +92,7 @@ def read_header(path: PathLike) -> Header:
 
 
 @cache
-def library() -> Any:
-    """Its import is quickest on the main thread, whose heap alone grows in large steps."""
+def image_library() -> Any:
     import OpenImageIO as oiio
 
     # Its own pool would exceed the caller's limit on threads, and hang a forked child at its exit.
@@ -103,7 +102,7 @@ def library() -> Any:
 
 @contextmanager
 def _opened(path: PathLike) -> Iterator[Any]:
-    oiio = library()
+    oiio = image_library()
     name = os.fspath(path)
     if not os.path.isfile(name):  # noqa: PTH113
         raise FileNotFoundError(f"cannot read the image {path}: there is no such file")
@@ -131,7 +130,7 @@ def write_image(path: PathLike, image: ArrayLike, quality: int = 95) -> None:
 
     Floats span 0 to 1 in a format of whole numbers. ``quality`` is a JPEG's.
     """
-    oiio = library()
+    oiio = image_library()
     with replacing(path) as temporary:
         buffer = oiio.ImageBuf(np.ascontiguousarray(np.atleast_3d(_core.checked_image(image))))
         if Path(path).suffix.lower() in (".jpg", ".jpeg"):

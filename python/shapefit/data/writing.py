@@ -33,7 +33,7 @@ VIEWS = {
 _WRITERS = {"csv": results_csv.write, "tps": tps.write, "dlib": dlib_xml.write, "coco": coco.write}
 _BY_SUFFIX = {".csv": "csv", ".tps": "tps", ".xml": "dlib", ".json": "coco", ".pts": "pts"}
 _BUFFER_BYTES = 2**18
-_FLUSH_SECONDS = 0.1
+_FLUSH_SECONDS = 0.02
 
 
 def format_of(path: Path, given: str | None) -> str:
@@ -81,13 +81,13 @@ def write_stream(
 
 
 def _flushing(stream: TextIO, records: Iterable[Record]) -> Iterator[Record]:
-    """By the clock, so that slow fits show at once and quick ones do not wait on the system."""
-    due = 0.0
+    """Time earns flushes, so slow fits show at once, even in bursts, and quick ones seldom wait."""
+    due = time.monotonic()
     for record in records:
         yield record
-        if (now := time.monotonic()) >= due:
+        if time.monotonic() >= due:
             stream.flush()
-            due = now + _FLUSH_SECONDS
+            due += _FLUSH_SECONDS
 
 
 def _named_from(folder: Path, records: Iterable[Record]) -> Iterator[Record]:

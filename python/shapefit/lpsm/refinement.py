@@ -59,7 +59,7 @@ def refine(
     width, height = np.maximum(np.ceil(highest - origin), 8).astype(int)
     shift = turn * complex(*origin)
     frame = _core.resample(image, turn, shift, width, height)
-    if _is_blank(frame, image):
+    if _is_blank(frame[::3, ::3], image) and _is_blank(frame, image):  # a sample settles most
         return
     centres = centres - origin
 
@@ -85,8 +85,7 @@ def refine(
 
 def _is_blank(frame: Floats, image: Image) -> bool:
     """Flat, or a wall with a few grey levels of noise, which normalising would make look solid."""
-    sample = frame[::3, ::3].astype(float)
-    deviation, level = float(sample.std()), abs(float(sample.mean()))
+    deviation, level = float(frame.std(dtype=float)), abs(float(frame.mean(dtype=float)))
     is_faint = image.dtype.kind in "iu" and deviation < min(_NOISE_LEVELS, 0.03 * level)
     return is_faint or deviation <= 1e-7 * level
 
