@@ -11,6 +11,9 @@ namespace shapefit::lpsm {
 namespace {
 
 constexpr double kTolerance = 1e-9;
+// A region is often centred on a candidate, and then others lie on its border. Rounding must not
+// decide whether they count.
+constexpr double kBorder = 1e-6;
 constexpr std::size_t kUsualCorners = 16;
 
 struct Slope {
@@ -76,8 +79,8 @@ std::vector<Candidate> candidates_within(const std::array<double, 4>& region, co
   std::vector<Candidate> candidates;
   candidates.reserve(count + 4);
   for (std::ptrdiff_t index = 0; index < count; ++index) {
-    if (x[index] >= x0 && x[index] <= x1 && y[index] >= y0 && y[index] <= y1 &&
-        costs[index] < no_match) {
+    if (x[index] >= x0 - kBorder && x[index] <= x1 + kBorder && y[index] >= y0 - kBorder &&
+        y[index] <= y1 + kBorder && costs[index] < no_match) {
       candidates.push_back({x[index], y[index], costs[index], true});
     }
   }

@@ -105,6 +105,14 @@ def test_the_lower_hull_equals_qhull():
     assert sorted(vertices[:, 3]) == sorted(costs[0, expected])
 
 
+@pytest.mark.parametrize("rounding", [-1e-12, 1e-12])
+def test_rounding_does_not_drop_a_candidate_on_its_region_s_border(rounding):
+    x, y = np.array([[[-6, 6, 0, 0, 7]], [[0, 0, -6, 6, 0]]], "f4")
+    regions = np.array([[-6, -6, 6, 6]]) + rounding
+    vertices = _core.lower_hulls(x, y, np.array([[0, 1, 2, 3, -9]], "f4"), regions, [9], np.inf)
+    assert vertices[:, 3].tolist() == [0, 1, 2, 3]
+
+
 def regions_round(shape, radius):
     return np.column_stack([shape.real, shape.imag] * 2) + radius * np.array([-1, -1, 1, 1])
 
