@@ -41,8 +41,7 @@ class HogCosts:
 
     def costs(self, frame: Floats, x: Floats, y: Floats) -> Floats:
         """``(landmarks, n)``, at points with one row for all landmarks or one for each."""
-        if len(x) != len(self):
-            x, y = (np.broadcast_to(values, (len(self), values.shape[1])) for values in (x, y))
+        x, y = (np.broadcast_to(values, (len(self), values.shape[1])) for values in (x, y))
         products = _core.hog_costs(
             integrate(frame, self.histogram), self.cell_sizes, self.weights, x, y
         )

@@ -1,6 +1,5 @@
 """Successive convexification (Algorithm 1) at one level."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -14,7 +13,7 @@ from shapefit.lpsm.hog_costs import HogCosts, on_lattice
 from shapefit.lpsm.patch_costs import PatchCosts
 from shapefit.lpsm.program import Candidates, Program, Solution
 from shapefit.lpsm.solver import Solver
-from shapefit.shape.procrustes import extent, to_points
+from shapefit.shape.procrustes import extent, to_complex, to_points
 
 PAPER_SCALES = (0.7, 1.3)
 _NOISE_LEVELS = 2.5
@@ -93,13 +92,15 @@ def _is_blank(frame: Floats, image: Image) -> bool:
 def _candidate_points(
     frame: Floats, centres: Floats, radius: float, step: int | None
 ) -> tuple[Floats, Floats]:
+    points: Floats
     if step is None:
-        x, y = patch_costs.edges(frame).T[:, None].astype(np.float32, order="C")
-        return x, y
-    reach = math.ceil(radius / step)
-    grid = step * (np.indices((2 * reach + 1,) * 2, np.float32)[::-1].reshape(2, 1, -1) - reach)
-    x, y = on_lattice(centres).T[..., None].astype(np.float32, order="C") + grid
-    return x, y
+        points = patch_costs.edges(frame)[None].astype(float)
+    else:
+        steps = step * np.arange(-np.ceil(radius / step), np.ceil(radius / step) + 1)
+        points = to_points(
+            to_complex(on_lattice(centres))[:, None] + (steps + 1j * steps[:, None]).ravel()
+        )
+    return points[..., 0].astype(np.float32), points[..., 1].astype(np.float32)
 
 
 def _is_inside(image: Image, points: Complexes) -> NDArray[np.bool_]:

@@ -42,7 +42,7 @@ class Columns:
         """``values`` is ``(columns, k)``; the rest are broadcast to it. Zeros are left out."""
         used = abs(values) > 1e-8
         zeros = np.zeros(len(values))
-        rows = rows + np.zeros(values.shape, np.int32)
+        rows = np.broadcast_to(rows, values.shape)
         return cls(
             zeros + costs,
             zeros + lower,
